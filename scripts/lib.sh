@@ -9,12 +9,21 @@ BUILD=$ROOT/build/release
 JOBS=${SCANTOKEN_JOBS:-$(nproc)}
 ARROW_VERSION=27.0.0
 ARROW_DIR=$CACHE/arrow-$ARROW_VERSION
+VENV=$CACHE/venv
+PREFIX=$ROOT/build/prefix
 
 say() { echo "dev: $*" >&2; }
 
 die() {
   say "$*"
   exit 1
+}
+
+# skip REASON: ends a script that cannot run here. In CI everything must run, so there it fails.
+skip() {
+  [[ -z ${CI:-} ]] || die "cannot skip in CI: $*"
+  say "skipped: $*"
+  exit 0
 }
 
 # locked FILE COMMAND...: runs a command or function while no other process holds FILE.
@@ -44,7 +53,7 @@ need_packages() {
 
 # configure FOLDER [CMAKE_OPTION...]: sets up the machine and a build folder.
 configure() {
-  need_packages g++ cmake ninja-build ccache pkg-config patchelf python3-pip python3-venv \
+  need_packages g++ cmake ninja-build ccache pkg-config python3-pip python3-venv \
     flatbuffers-compiler libflatbuffers-dev libcli11-dev libcmocka-dev libgtest-dev libhwy-dev \
     libroaring-dev libxxhash-dev nlohmann-json3-dev
   [[ -d $ARROW_DIR ]] ||
@@ -77,3 +86,81 @@ build_unlocked() {
 
 # build [TARGET...]: builds in $BUILD; everything when no target is named.
 build() { locked "$BUILD.lock" build_unlocked "$@"; }
+
+make_venv() {
+  local requirements=$ROOT/scripts/requirements.txt
+  cmp -s "$requirements" "$VENV/requirements.txt" && return
+  say "installing the Python tools in $VENV"
+  need_packages python3-venv
+  [[ -x $VENV/bin/pip ]] || python3 -m venv "$VENV"
+  "$VENV/bin/pip" install --quiet --disable-pip-version-check -r "$requirements" >&2
+  cp "$requirements" "$VENV"
+}
+
+# need_python: puts Python, with the tools of scripts/requirements.txt, first on PATH.
+need_python() {
+  locked "$VENV.lock" make_venv
+  export PATH=$VENV/bin:$PATH
+}
+
+stage_unlocked() {
+  build_unlocked scantoken scantoken_cli
+  local state
+  state=$(cd "$ROOT" && stat -Lc '%n %y' "$BUILD"/{lib/libscantoken.so,bin/scantoken} \
+    capi/include/scantoken/* pkgconfig/* cmake/*)
+  [[ -d $PREFIX && $(cat "$PREFIX.state" 2>/dev/null) == "$state" ]] && return
+  cmake --install "$BUILD" --prefix "$PREFIX" >/dev/null
+  echo "$state" >"$PREFIX.state"
+}
+
+# stage: builds, installs into $PREFIX, and points pkg-config and the tests there.
+stage() {
+  locked "$BUILD.lock" stage_unlocked
+  export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+  export SCANTOKEN_PREFIX=$PREFIX SCANTOKEN_BIN=$PREFIX/bin/scantoken
+}
+
+# select_files REGEX [PATH...]: sets FILES to the project's files under the paths (by default, all)
+# whose names from the root match, and enters the root. Fails if there are none.
+select_files() {
+  local file
+  FILES=()
+  while IFS= read -r -d '' file; do
+    [[ $file =~ $1 && -f $ROOT/$file ]] && FILES+=("$file")
+  done < <(list_files "${@:2}")
+  cd "$ROOT"
+  ((${#FILES[@]}))
+}
+
+list_files() {
+  (($#)) || set -- "$ROOT"
+  local paths
+  mapfile -t paths < <(realpath --relative-to="$ROOT" "$@")
+  if [[ -e $ROOT/.git ]]; then
+    git -C "$ROOT" ls-files -z --cached --others --exclude-standard -- "${paths[@]}"
+  else
+    (cd "$ROOT" && find "${paths[@]}" \( -path ./build -o -name target \) -prune -o -print0) |
+      sed -z 's|^\./||'
+  fi
+}
+
+# run_each FOLDER [ARGUMENT...]: runs every script in scripts/FOLDER; fails at the end if any did.
+run_each() {
+  local script failed=()
+  for script in "$ROOT/scripts/$1"/*.sh; do
+    [[ ! -f $script ]] || bash "$script" "${@:2}" || failed+=("$(basename "$script" .sh)")
+  done
+  ((${#failed[@]} == 0)) || die "$1 failed: ${failed[*]}"
+}
+
+# run_one FOLDER NAME [ARGUMENT...]: runs scripts/FOLDER/NAME.sh.
+run_one() {
+  [[ -f $ROOT/scripts/$1/$2.sh ]] || die "no $1 named '$2'; choose from: $(names_in "$1" | xargs)"
+  bash "$ROOT/scripts/$1/$2.sh" "${@:3}"
+}
+
+names_in() { basename -a -s .sh "$ROOT/scripts/$1"/*.sh; }
+
+run_ctest() {
+  ctest --test-dir "$1" --parallel "$JOBS" --output-on-failure --no-tests=error --timeout 1200
+}

@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Lints C and C++.
+source "$(dirname "$0")/../lib.sh"
+
+select_files '\.(c|cc|h)$' "$@" || exit 0
+need_packages clang-tidy-19
+build schema_headers
+python3 scripts/tidy.py --build "$BUILD" --cache "$CACHE/tidy" --jobs "$JOBS" "${FILES[@]}"
