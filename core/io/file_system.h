@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/cancel.h"
+#include "core/base/status.h"
+#include "core/io/uri.h"
+
+namespace scantoken {
+
+struct FileInfo {
+  /// From List: the path below the listed folder.
+  std::string name;
+  bool is_directory = false;
+  int64_t size = 0;
+  int64_t modified_ns = 0;
+  /// Set by object stores, where it stands in for the modification time.
+  std::string etag;
+};
+
+struct ByteRange {
+  int64_t offset = 0;
+  int64_t length = 0;
+};
+
+/// An open file. Threads may share it.
+class InputFile {
+ public:
+  virtual ~InputFile() = default;
+  [[nodiscard]] virtual const Uri& uri() const = 0;
+  /// As it was when opened.
+  [[nodiscard]] virtual const FileInfo& info() const = 0;
+  /// Whether each read is a costly request, so that nearby ranges are better fetched as one.
+  [[nodiscard]] virtual bool is_remote() const = 0;
+  /// Fills all of `out`. A range past info().size is CORRUPT; a file that has shrunk, or an object
+  /// that was replaced, is STALE.
+  virtual Status ReadAt(int64_t offset, std::span<uint8_t> out) const = 0;
+  /// STALE if the file was written in place since it was opened.
+  virtual Status CheckUnchanged() const = 0;
+};
+
+/// A new file being written. Dropping it without Close leaves it partial.
+class OutputFile {
+ public:
+  virtual ~OutputFile() = default;
+  virtual Status Append(std::string_view bytes) = 0;
+  /// Makes the contents durable, though not yet the file's name.
+  virtual Status Sync() = 0;
+  virtual Status Close() = 0;
+};
+
+/// An advisory lock, held until it is destroyed or its process dies.
+class FileLock {
+ public:
+  virtual ~FileLock() = default;
+};
+
+/// All storage access goes through this, so that guards and injected faults see all of it.
+/// Failures name the place and are NOT_FOUND, ALREADY_EXISTS, PERMISSION_DENIED, IO or, for a
+/// change to read-only storage, UNSUPPORTED. Threads may share it.
+class FileSystem {
+ public:
+  virtual ~FileSystem() = default;
+
+  virtual Result<FileInfo> Stat(const Uri& uri) = 0;
+  /// The entries of one folder, sorted by name, with links followed.
+  virtual Result<std::vector<FileInfo>> List(const Uri& directory) = 0;
+  virtual Result<std::shared_ptr<InputFile>> Open(const Uri& uri) = 0;
+
+  /// ALREADY_EXISTS if the name is taken.
+  virtual Result<std::unique_ptr<OutputFile>> Create(const Uri& uri) = 0;
+  /// Atomically gives `from` a second name. ALREADY_EXISTS if `to` is taken.
+  virtual Status Link(const Uri& from, const Uri& to) = 0;
+  /// Atomically replaces `to`.
+  virtual Status Rename(const Uri& from, const Uri& to) = 0;
+  /// Removes a file or an empty folder.
+  virtual Status Remove(const Uri& uri) = 0;
+  /// Makes one folder, whose parent exists. ALREADY_EXISTS if the name is taken.
+  virtual Status MakeDirectory(const Uri& uri) = 0;
+  /// Makes the names in a folder durable.
+  virtual Status SyncDirectory(const Uri& uri) = 0;
+  /// Waits for a lock on `uri`, creating it. Locks also exclude each other within one process.
+  virtual Result<std::unique_ptr<FileLock>> Lock(const Uri& uri, bool exclusive,
+                                                 const Cancel& cancel) = 0;
+
+  /// Whether this process finds `uri` at another place than the planner did.
+  [[nodiscard]] virtual bool IsRemapped(const Uri& /*uri*/) const { return false; }
+};
+
+}  // namespace scantoken
