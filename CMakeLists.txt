@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(scantoken VERSION 1.0.0 LANGUAGES C CXX)
+project(scantoken VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Plans table scans into tokens that any process reads as Arrow batches")
 
 option(SCANTOKEN_BUILD_TESTS "Build the tests and benchmarks" ON)
 set(SCANTOKEN_ARROW_DIR "" CACHE PATH
@@ -40,4 +41,7 @@ add_subdirectory(cli)
 if(SCANTOKEN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(TARGET scantoken)
+  include(cmake/Install.cmake)
 endif()
