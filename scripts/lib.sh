@@ -51,6 +51,8 @@ need_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
+need_jdk() { command -v javac >/dev/null || need_packages default-jdk-headless; }
+
 # configure FOLDER [CMAKE_OPTION...]: sets up the machine and a build folder.
 configure() {
   need_packages g++ cmake ninja-build ccache pkg-config python3-pip python3-venv \

@@ -4,5 +4,6 @@ source "$(dirname "$0")/../lib.sh"
 
 select_files '\.(c|cc|h)$' "$@" || exit 0
 need_packages clang-tidy-19
+need_jdk
 build schema_headers
 python3 scripts/tidy.py --build "$BUILD" --cache "$CACHE/tidy" --jobs "$JOBS" "${FILES[@]}"
