@@ -21,7 +21,14 @@ struct FileInfo {
   int64_t modified_ns = 0;
   /// Set by object stores, where it stands in for the modification time.
   std::string etag;
+  /// From List: the entry is a symbolic link, and the other fields describe its target.
+  bool is_link = false;
+  /// Neither a file nor a folder that can be read: a pipe, a device, or a link that dangles or
+  /// leaves the allowed roots. Its size is -1, and Open says what is wrong with it.
+  bool is_unreadable = false;
 };
+
+void SortByName(std::vector<FileInfo>& entries);
 
 struct ByteRange {
   int64_t offset = 0;
@@ -32,6 +39,7 @@ struct ByteRange {
 class InputFile {
  public:
   virtual ~InputFile() = default;
+  /// Where it was really found, after any remap. For messages.
   [[nodiscard]] virtual const Uri& uri() const = 0;
   /// As it was when opened.
   [[nodiscard]] virtual const FileInfo& info() const = 0;
@@ -42,6 +50,13 @@ class InputFile {
   virtual Status ReadAt(int64_t offset, std::span<uint8_t> out) const = 0;
   /// STALE if the file was written in place since it was opened.
   virtual Status CheckUnchanged() const = 0;
+
+  /// CORRUPT unless `range` lies within the file. Worth asking before allocating for a read.
+  Status CheckRange(ByteRange range) const;
+
+ protected:
+  /// The STALE failure of this file.
+  Status Changed() const;
 };
 
 /// A new file being written. Dropping it without Close leaves it partial.
@@ -72,13 +87,25 @@ class FileSystem {
   virtual Result<std::vector<FileInfo>> List(const Uri& directory) = 0;
   virtual Result<std::shared_ptr<InputFile>> Open(const Uri& uri) = 0;
 
+  /// Open, for a file that Stat or a listing has just described. It saves an object store a
+  /// request; there a file that no longer matches `info` is STALE when it is read.
+  virtual Result<std::shared_ptr<InputFile>> OpenListed(const Uri& uri, const FileInfo& /*info*/) {
+    return Open(uri);
+  }
+  /// Whether `uri` is in an object store, where ListTree is far cheaper than a walk with List.
+  [[nodiscard]] virtual bool IsRemote(const Uri& /*uri*/) const { return false; }
+  /// Every file at any depth below a remote folder, sorted by name, without the folders.
+  virtual Result<std::vector<FileInfo>> ListTree(const Uri& directory) {
+    return Error(Code::kUnsupported, directory.Display(), " can only be listed folder by folder");
+  }
+
   /// ALREADY_EXISTS if the name is taken.
   virtual Result<std::unique_ptr<OutputFile>> Create(const Uri& uri) = 0;
-  /// Atomically gives `from` a second name. ALREADY_EXISTS if `to` is taken.
+  /// Atomically gives `from` a second name. ALREADY_EXISTS if `to` names another file.
   virtual Status Link(const Uri& from, const Uri& to) = 0;
   /// Atomically replaces `to`.
   virtual Status Rename(const Uri& from, const Uri& to) = 0;
-  /// Removes a file or an empty folder.
+  /// Removes a file, a link or an empty folder. ALREADY_EXISTS if the folder has entries.
   virtual Status Remove(const Uri& uri) = 0;
   /// Makes one folder, whose parent exists. ALREADY_EXISTS if the name is taken.
   virtual Status MakeDirectory(const Uri& uri) = 0;
