@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,9 @@ struct Column {
 /// unique match ignoring case. Failing that, a column spelled just like the whole of `name` is
 /// taken, so `unit price` needs no quotes. An unknown name is INVALID_ARGUMENT, with a suggestion.
 Result<Column> ResolveColumn(const arrow::Schema& schema, std::string_view name);
+
+/// The names in `a."b.c"`; nothing if a quote is misplaced or a bare name is empty.
+std::optional<ColumnPath> ParseColumnPath(std::string_view text);
 
 /// Splits `a, b.c, "d,e"` at the commas outside quotes and trims each name.
 Result<std::vector<std::string>> SplitColumnList(std::string_view list);

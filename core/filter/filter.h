@@ -18,6 +18,7 @@ struct Predicate {
   struct Like {
     std::string pattern;
     bool negated = false;
+    bool operator==(const Like& other) const = default;
   };
 
   Column column;
@@ -36,7 +37,8 @@ class Filter {
   /// Passes every row.
   Filter() = default;
   static Filter False();
-  /// These fold constants, flatten, and merge the predicates of one column.
+  /// These fold constants, flatten, and merge the predicates of one column that have no pattern.
+  /// In a filter, every edge of a set is a value of the column's type other than its least.
   static Filter Of(Predicate predicate);
   static Filter And(std::vector<Filter> children);
   static Filter Or(std::vector<Filter> children);
@@ -56,8 +58,13 @@ class Filter {
   /// Text that parses and binds to the same filter.
   [[nodiscard]] std::string ToString() const;
 
+  /// Whether both have the same shape and predicates.
+  bool operator==(const Filter& other) const;
+
  private:
   struct Node;
+  static Filter Connect(Kind kind, std::vector<Filter> children);
+
   std::shared_ptr<const Node> node_;
 };
 

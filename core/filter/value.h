@@ -36,6 +36,9 @@ Value Successor(const Value& value);
 /// The value in a row that is not null, of an array whose type is ordered.
 Value ValueAt(const arrow::ArrayData& array, int64_t row);
 
+/// The bytes in a row that is not null, of a text or binary array in any layout.
+std::string_view BytesAt(const arrow::ArrayData& array, int64_t row);
+
 /// `length` copies of `value`, or of null.
 Result<ArrayPtr> RepeatValue(const std::optional<Value>& value, const TypePtr& type, int64_t length,
                              arrow::MemoryPool* pool);
@@ -44,10 +47,13 @@ Result<ArrayPtr> RepeatValue(const std::optional<Value>& value, const TypePtr& t
 /// Text that needs rounding (floats aside) or is out of range is INVALID_ARGUMENT.
 Result<Value> ParseValue(std::string_view text, const arrow::DataType& type);
 
-/// Plain text that ParseValue reads back.
+/// Plain text that ParseValue reads back. Binary values stay as they are.
 std::string ValueText(const Value& value, const arrow::DataType& type);
 
 /// A literal that a filter reads back: `12`, `'it''s'`, `x'00'`, `DATE '2026-01-31'`.
 std::string ValueLiteral(const Value& value, const arrow::DataType& type);
+
+/// `bytes` in single quotes if they are printable UTF-8, else as `x'00'`.
+std::string BytesLiteral(std::string_view bytes);
 
 }  // namespace scantoken

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -40,6 +41,9 @@ class ValueSet {
   [[nodiscard]] ValueSet Union(const ValueSet& other) const;
   [[nodiscard]] ValueSet Intersect(const ValueSet& other) const;
   [[nodiscard]] ValueSet Complement() const;
+  /// Of many sets, in time n log n. Of none, UnionOf is empty and IntersectionOf is all.
+  static ValueSet UnionOf(std::span<const ValueSet* const> sets);
+  static ValueSet IntersectionOf(std::span<const ValueSet* const> sets);
 
   [[nodiscard]] size_t range_count() const;
   [[nodiscard]] ValueRange range(size_t index) const;
@@ -51,9 +55,27 @@ class ValueSet {
   [[nodiscard]] bool starts_inside() const { return starts_inside_; }
   [[nodiscard]] const Edges& edges() const { return edges_; }
 
+  bool operator==(const ValueSet& other) const = default;
+
  private:
+  ValueSet(bool starts_inside, Edges edges);
+  [[nodiscard]] size_t edge_count() const;
+  [[nodiscard]] ValueSet Combine(const ValueSet& other, bool unite) const;
+  /// Whether any value in `range` is a member if `member`, or else is not one.
+  [[nodiscard]] bool HasAny(const ValueRange& range, bool member) const;
+
   bool starts_inside_ = false;
   Edges edges_;
 };
+
+/// Adds an edge that is not below the last. Two flips at one point undo each other.
+template <typename T>
+void AddEdge(T edge, std::vector<T>* edges) {
+  if (!edges->empty() && edges->back() == edge) {
+    edges->pop_back();
+  } else {
+    edges->push_back(std::move(edge));
+  }
+}
 
 }  // namespace scantoken
