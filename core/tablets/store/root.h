@@ -70,8 +70,19 @@ Result<Root> ReadRootAt(const Context& context, const Uri& table, int64_t time);
 /// Every version from this to the head is retained, and no other.
 Result<int64_t> OldestVersion(const Context& context, const Uri& table);
 
+/// Tells readers where to begin looking for the head. It may fail or be lost without harm.
+void WriteHeadHint(const Context& context, const Uri& table, int64_t version);
+/// Durably expires all versions below `version`. The caller holds the table's lock exclusively.
+Status WriteOldestVersion(const Context& context, const Uri& table, int64_t version);
+
+/// NEEDS_UPGRADE unless this library knows all of `features`, which are needed for `purpose`.
+Status CheckFeatures(const std::vector<uint32_t>& features, uint32_t last_known,
+                     std::string_view purpose);
+
 /// Microseconds since 1970 UTC.
 int64_t Now();
+/// `time` plus `microseconds`, or the end of the year 9999 if that is sooner.
+int64_t TimeAfter(int64_t time, int64_t microseconds);
 /// As reports write a time.
 std::string TimeText(int64_t time);
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "core/source/scan_config.h"
@@ -31,6 +32,10 @@ struct Replica {
 
   [[nodiscard]] Uri Locate(const DataFile& file) const { return folder.Child(file.name); }
 };
+
+/// The places of the nodes with these numbers among `all`: at least one, leader first.
+std::vector<Replica> LocateReplicas(const Uri& table, std::string_view table_id,
+                                    const std::vector<NodeEntry>& all, const NodeList& numbers);
 
 /// One version of a table, loaded as far as it is asked about. Threads may share it. Damage is
 /// CORRUPT, and what expiry has removed meanwhile is EXPIRED.
@@ -79,11 +84,18 @@ class Snapshot {
   /// anything; else the failure itself, with NOT_FOUND turned into CORRUPT.
   Status Explain(const Context& context, const Status& failure) const;
 
+  /// Whether stored records agree with the definition, as all that this class gives do.
+  [[nodiscard]] bool Fits(const HashSchema& hash) const;
+  [[nodiscard]] bool Fits(const Tablet& tablet) const;
+  [[nodiscard]] bool Fits(const TabletChange& change) const;
+
   [[nodiscard]] BlobReader& blobs() const { return *blobs_; }
 
  private:
   Snapshot(Uri table, Root root);
-  Status CheckPlacement(const Partition& partition, const NodeList& nodes) const;
+  Status LoadDefinition(const Context& context);
+  Result<std::string> Load(const Context& context, const Blob& blob) const;
+  [[nodiscard]] bool Fits(const NodeList& nodes, const std::vector<DataFile>& files) const;
 
   Uri table_;
   Root root_;
@@ -91,6 +103,8 @@ class Snapshot {
   Definition definition_;
   Partitioner partitioner_;
   std::vector<NodeEntry> nodes_;
+  /// By column id: whether its Values are bytes rather than numbers.
+  std::unordered_map<uint32_t, bool> holds_bytes_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
