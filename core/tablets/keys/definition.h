@@ -62,6 +62,7 @@ struct Definition {
   [[nodiscard]] const TableColumn* FindColumn(uint32_t id) const;
   [[nodiscard]] const TableColumn* FindColumn(std::string_view name) const;
   [[nodiscard]] const TableColumn& KeyColumn(size_t position) const;
+  [[nodiscard]] std::vector<std::string> KeyNames() const;
   [[nodiscard]] bool IsKeyColumn(uint32_t id) const;
   [[nodiscard]] SchemaPtr Schema() const;
 
