@@ -18,6 +18,14 @@ Result<TypePtr> PlainType(const TypePtr& type);
 /// and others are dropped. A value that would change on the way is INVALID_ARGUMENT.
 Result<ArrayPtr> Conform(const ArrayPtr& array, const TypePtr& type, arrow::MemoryPool* pool);
 
+/// Turns an array that has no children into `type`, which differs from its own.
+using LeafConverter = Result<ArrayPtr> (*)(const ArrayPtr& leaf, const TypePtr& type,
+                                           arrow::MemoryPool* pool);
+
+/// Conform, with another rule for the values themselves.
+Result<ArrayPtr> ConvertLeaves(const ArrayPtr& array, const TypePtr& type, LeafConverter convert,
+                               arrow::MemoryPool* pool);
+
 /// The given rows of `array` or `batch`, in the order given.
 Result<ArrayPtr> TakeRows(const ArrayPtr& array, std::span<const uint32_t> rows,
                           arrow::MemoryPool* pool);

@@ -35,6 +35,10 @@ enum class ReplicaSelection : uint8_t { kClosest = 0, kLeader = 1 };
 
 /// The part of a scan's config that travels in its tokens unchanged.
 struct ReadSettings {
+  /// Well inside what 32-bit row numbers and string offsets can hold.
+  static constexpr int64_t kMostBatchRows = int64_t{1} << 24;
+  static constexpr int64_t kMostBatchBytes = int64_t{1} << 30;
+
   /// Rows for each token, after the filter. The Scanner applies it.
   std::optional<int64_t> limit;
   bool fault_tolerant = false;
@@ -46,6 +50,9 @@ struct ReadSettings {
   ReplicaSelection replica_selection = ReplicaSelection::kClosest;
   int64_t max_token_bytes = kTokenBytesLimit.most;
   std::string query_id;
+
+  /// Reads only `strings` and `portable_types`.
+  static ReadSettings ReadOutputTypes(OptionReader& options);
 };
 
 /// A scan as the caller asked for it.

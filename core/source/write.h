@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "core/base/json.h"
 #include "core/base/options.h"
 #include "core/base/type_name.h"
 
@@ -41,8 +40,6 @@ struct CommitResult {
   int64_t rows_inserted = 0;
   int64_t rows_updated = 0;
   int64_t rows_deleted = 0;
-
-  [[nodiscard]] Json ToJson() const;
 };
 
 /// Turns rows into a stage, which any process can commit. After a failure it keeps failing, so a
