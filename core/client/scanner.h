@@ -29,6 +29,7 @@ class Scanner {
  private:
   Scanner(Context context, Token token, SchemaPtr schema);
   Result<BatchPtr> Advance(int64_t max_rows);
+  void UpdateProgress();
   [[nodiscard]] int64_t RowsAllowed() const;
   [[nodiscard]] int64_t unsent() const;
 
@@ -43,6 +44,7 @@ class Scanner {
   bool ended_ = false;
   Status failure_;
   double progress_ = 0;
+  double progress_before_pending_ = 0;
 };
 
 }  // namespace scantoken
