@@ -26,6 +26,9 @@ struct FileInfo {
   /// Neither a file nor a folder that can be read: a pipe, a device, or a link that dangles or
   /// leaves the allowed roots. Its size is -1, and Open says what is wrong with it.
   bool is_unreadable = false;
+  /// Together these tell local files and folders apart, whatever their names. 0 in object stores.
+  uint64_t device = 0;
+  uint64_t inode = 0;
 };
 
 void SortByName(std::vector<FileInfo>& entries);

@@ -24,7 +24,9 @@ FileInfo InfoOf(const struct stat& status) {
   const auto seconds = std::clamp<int64_t>(status.st_mtim.tv_sec, -kMostSeconds, kMostSeconds);
   return {.is_directory = is_directory,
           .size = is_directory ? 0 : status.st_size,
-          .modified_ns = seconds * kBillion + status.st_mtim.tv_nsec};
+          .modified_ns = seconds * kBillion + status.st_mtim.tv_nsec,
+          .device = status.st_dev,
+          .inode = status.st_ino};
 }
 
 Status Sync(const Descriptor& file, const Uri& uri) {
