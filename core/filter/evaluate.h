@@ -11,7 +11,7 @@
 namespace scantoken {
 
 /// A predicate made ready to run over many arrays of its column's type. Text and binary may also
-/// come as views.
+/// come as views, and any type with a dictionary. Threads may share it.
 class Matcher {
  public:
   static Result<std::unique_ptr<Matcher>> Make(const Predicate& predicate);
