@@ -19,7 +19,7 @@ struct FileInfo {
   bool is_directory = false;
   int64_t size = 0;
   int64_t modified_ns = 0;
-  /// Set by object stores, where it stands in for the modification time.
+  /// Set by an object store's Open, though not by its Stat or listings.
   std::string etag;
   /// From List: the entry is a symbolic link, and the other fields describe its target.
   bool is_link = false;
@@ -90,8 +90,8 @@ class FileSystem {
   virtual Result<std::vector<FileInfo>> List(const Uri& directory) = 0;
   virtual Result<std::shared_ptr<InputFile>> Open(const Uri& uri) = 0;
 
-  /// Open, for a file that Stat or a listing has just described. It saves an object store a
-  /// request; there a file that no longer matches `info` is STALE when it is read.
+  /// Open, for a file whose size and ETag are known. It saves an object store a request; there a
+  /// file that no longer matches `info` is STALE when it is read.
   virtual Result<std::shared_ptr<InputFile>> OpenListed(const Uri& uri, const FileInfo& /*info*/) {
     return Open(uri);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/io/local_file_system.h"
+#include "core/io/s3_file_system.h"
 
 namespace scantoken {
 namespace {
@@ -47,8 +48,10 @@ Result<std::vector<T>> ParseEach(OptionReader& options, const std::string& key,
 
 class Storage final : public FileSystem {
  public:
-  Storage(std::vector<Remap> remaps, const AllowedRoots& roots)
-      : remaps_(std::move(remaps)), local_(MakeLocalFileSystem(roots)) {}
+  Storage(std::vector<Remap> remaps, const AllowedRoots& roots, S3Settings s3)
+      : remaps_(std::move(remaps)),
+        local_(MakeLocalFileSystem(roots)),
+        s3_(MakeS3FileSystem(std::move(s3), roots)) {}
 
   Result<FileInfo> Stat(const Uri& uri) override { return Send(&FileSystem::Stat, uri); }
   Result<std::vector<FileInfo>> List(const Uri& directory) override {
@@ -67,11 +70,10 @@ class Storage final : public FileSystem {
     return Send(&FileSystem::Create, uri);
   }
   Status Link(const Uri& from, const Uri& to) override {
-    return IsRemote(to) ? Error(Code::kUnsupported, "S3 is read-only")
-                        : Send(&FileSystem::Link, from, Resolve(to));
+    return IsRemote(to) ? s3_->Link(from, Resolve(to)) : Send(&FileSystem::Link, from, Resolve(to));
   }
   Status Rename(const Uri& from, const Uri& to) override {
-    return IsRemote(to) ? Error(Code::kUnsupported, "S3 is read-only")
+    return IsRemote(to) ? s3_->Rename(from, Resolve(to))
                         : Send(&FileSystem::Rename, from, Resolve(to));
   }
   Status Remove(const Uri& uri) override { return Send(&FileSystem::Remove, uri); }
@@ -100,12 +102,12 @@ class Storage final : public FileSystem {
   Outcome Send(Outcome (FileSystem::*operation)(const Uri&, Parameters...), const Uri& uri,
                const Arguments&... arguments) {
     const Uri place = Resolve(uri);
-    if (!place.is_local()) return Error(Code::kUnsupported, "S3 is not supported");
-    return ((*local_).*operation)(place, arguments...);
+    return ((place.is_local() ? *local_ : *s3_).*operation)(place, arguments...);
   }
 
   std::vector<Remap> remaps_;
   std::shared_ptr<FileSystem> local_;
+  std::shared_ptr<FileSystem> s3_;
 };
 
 }  // namespace
@@ -113,7 +115,8 @@ class Storage final : public FileSystem {
 Result<std::shared_ptr<FileSystem>> MakeStorage(OptionReader& options) {
   STK_ASSIGN(const std::vector<Uri> roots, ParseEach(options, "allow_root", Uri::Parse));
   STK_ASSIGN(std::vector<Remap> remaps, ParseEach(options, "remap", ParseRemap));
-  return std::make_shared<Storage>(std::move(remaps), AllowedRoots(roots));
+  STK_ASSIGN(S3Settings s3, S3Settings::Read(options));
+  return std::make_shared<Storage>(std::move(remaps), AllowedRoots(roots), std::move(s3));
 }
 
 std::shared_ptr<FileSystem> LocalFileSystem() { return MakeLocalFileSystem({}); }

@@ -174,6 +174,30 @@ TEST_F(Storage, TheLongestRemapAppliesBeforeRoots) {
 TEST_F(Storage, BadOptionsAreRefusedByName) {
   EXPECT_TRUE(Fails(StorageWith({{"remap", "/a"}}), Code::kInvalidArgument, "remap"));
   EXPECT_TRUE(Fails(StorageWith({{"allow_root", ""}}), Code::kInvalidArgument, "allow_root"));
+  EXPECT_TRUE(Fails(StorageWith({{"s3.timeout", "0s"}}), Code::kInvalidArgument, "s3.timeout"));
+  for (const auto& [key, value] : Options{{"s3.secret_key", "SECRET"},
+                                          {"s3.session_token", "SECRET"},
+                                          {"s3.endpoint", "http://me:SECRET@127.0.0.1"},
+                                          {"s3.endpoint", "ftp://SECRET"},
+                                          {"allow_root", "s3://me:SECRET@b"},
+                                          {"remap", "/a=s3://me:SECRET@b"}}) {
+    const Status status = StorageWith({{key, value}}).status();
+    EXPECT_TRUE(Fails(status, Code::kInvalidArgument)) << key;
+    EXPECT_EQ(status.message().find("SECRET"), std::string::npos) << key;
+  }
+}
+
+TEST_F(Storage, S3IsReadOnlyAndHeldToItsPrefixesWithoutARequest) {
+  fs_ = Ok(StorageWith({{"allow_root", "s3://b/sales"},
+                        {"s3.endpoint", "http://127.0.0.1:1"},
+                        {"s3.region", "us-east-1"},
+                        {"s3.anonymous", "true"}}));
+  const Uri sales = Ok(Uri::Parse("s3://b/sales"));
+  EXPECT_TRUE(Fails(fs_->Open(Ok(Uri::Parse("s3://b/sales2/f"))), Code::kPermissionDenied));
+  EXPECT_TRUE(Fails(fs_->ListTree(sales.Parent()), Code::kPermissionDenied));
+  EXPECT_TRUE(Fails(fs_->Open(sales.Child("../private")), Code::kInvalidArgument, "'..'"));
+  EXPECT_TRUE(Fails(fs_->Stat(At("")), Code::kPermissionDenied));
+  EXPECT_TRUE(Fails(PublishFile(*fs_, sales.Child("f"), ""), Code::kUnsupported, "read-only"));
 }
 
 }  // namespace
