@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/limits.h"
 #include "core/base/text.h"
 
 namespace scantoken::tablets {
 namespace {
 
 constexpr Limit kNameBytesLimit{"column name size in bytes", 1024};
-constexpr Limit kKeyColumnLimit{"primary-key column count", 64};
 
 template <typename... Parts>
 Status Invalid(Parts&&... parts) {

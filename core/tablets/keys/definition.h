@@ -5,11 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/limits.h"
 #include "core/base/type_name.h"
 #include "core/io/uri.h"
 #include "core/tablets/keys/key_codec.h"
 
 namespace scantoken::tablets {
+
+inline constexpr Limit kKeyColumnLimit{"primary-key column count", 64};
 
 struct TableColumn {
   /// From 1. It survives a rename and is never used again.

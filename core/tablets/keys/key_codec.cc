@@ -152,6 +152,11 @@ KeyRange KeyRange::Intersect(const KeyRange& other) const {
   return {std::max(lower, other.lower), keep_upper ? upper : other.upper};
 }
 
+KeyRange KeyRange::Span(const KeyRange& other) const {
+  const bool unbounded = upper.empty() || other.upper.empty();
+  return {std::min(lower, other.lower), unbounded ? std::string() : std::max(upper, other.upper)};
+}
+
 KeyRange KeyRange::Closed(std::string_view least, std::string_view greatest) {
   return {std::string(least), KeyAfter(greatest)};
 }

@@ -28,6 +28,8 @@ struct KeyRange {
   }
   [[nodiscard]] bool Overlaps(const KeyRange& other) const { return !Intersect(other).is_empty(); }
   [[nodiscard]] KeyRange Intersect(const KeyRange& other) const;
+  /// The least range that covers both.
+  [[nodiscard]] KeyRange Span(const KeyRange& other) const;
   /// The keys from `least` to `greatest`, both included.
   static KeyRange Closed(std::string_view least, std::string_view greatest);
   static KeyRange None();

@@ -331,11 +331,17 @@ Result<KeyRange> ParseKeyBounds(const std::optional<std::string>& lower,
   return KeyRange{from.value_or(""), to.value_or("")};
 }
 
+Json NamesToJson(const std::vector<uint32_t>& positions,
+                 const std::vector<std::string>& key_names) {
+  Json names = Json::array();
+  for (const uint32_t position : positions) names.push_back(key_names[position]);
+  return names;
+}
+
 Json HashSchemaToJson(const HashSchema& hash, const std::vector<std::string>& key_names) {
   Json list = Json::array();
   for (const HashDimension& dimension : hash) {
-    Json columns = Json::array();
-    for (const uint32_t position : dimension.columns) columns.push_back(key_names[position]);
+    const Json columns = NamesToJson(dimension.columns, key_names);
     list.push_back(
         {{"columns", columns}, {"buckets", dimension.buckets}, {"seed", dimension.seed}});
   }

@@ -37,6 +37,7 @@ Result<KeyRange> ParseKeyBounds(const std::optional<std::string>& lower,
                                 const std::optional<std::string>& upper, const KeyCodec& codec);
 
 /// As a spec writes them.
+Json NamesToJson(const std::vector<uint32_t>& positions, const std::vector<std::string>& key_names);
 Json HashSchemaToJson(const HashSchema& hash, const std::vector<std::string>& key_names);
 Json RangeToJson(const KeyRange& range, const KeyCodec& codec);
 /// For messages, such as "[(1), (5))" or "[(5), unbounded)".

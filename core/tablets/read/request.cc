@@ -8,6 +8,15 @@
 
 namespace scantoken::tablets {
 
+std::string NameIn(ColumnIds* ids, const TableColumn& column) {
+  for (const auto& [name, id] : *ids) {
+    if (id == column.id) return name;
+  }
+  std::string name = column.name;
+  while (!ids->emplace(name, column.id).second) name += '_';
+  return name;
+}
+
 ReadRequest ReadRequest::Of(const Definition& definition, std::span<const uint32_t> columns,
                             Filter filter) {
   arrow::FieldVector fields;
@@ -22,25 +31,16 @@ ReadRequest ReadRequest::Of(const Definition& definition, std::span<const uint32
   return request;
 }
 
-Column ReadRequest::Name(const TableColumn& column) {
-  for (const auto& [name, id] : ids) {
-    if (id == column.id) return {{name}, column.type};
-  }
-  std::string name = column.name;
-  while (!ids.emplace(name, column.id).second) name += '_';
-  return {{name}, column.type};
-}
-
 std::vector<int> ReadRequest::ProjectKey(const Definition& definition) {
   arrow::FieldVector fields = spec.projection->fields();
   std::vector<int> places;
   for (const uint32_t id : definition.primary_key) {
-    const Column column = Name(*definition.FindColumn(id));
-    const auto found = std::find_if(fields.begin(), fields.end(), [&](const auto& field) {
-      return field->name() == column.path[0];
-    });
+    const TableColumn& column = *definition.FindColumn(id);
+    const std::string name = NameIn(&ids, column);
+    const auto found = std::find_if(fields.begin(), fields.end(),
+                                    [&](const auto& field) { return field->name() == name; });
     places.push_back(static_cast<int>(found - fields.begin()));
-    if (found == fields.end()) fields.push_back(arrow::field(column.path[0], column.type, false));
+    if (found == fields.end()) fields.push_back(arrow::field(name, column.type, false));
   }
   spec.projection = arrow::schema(std::move(fields));
   return places;

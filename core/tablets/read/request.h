@@ -14,6 +14,9 @@ namespace scantoken::tablets {
 /// The id behind each top-level name. The names need not be the ones that the table has now.
 using ColumnIds = std::map<std::string, uint32_t>;
 
+/// What `ids` calls `column`, which is given an unused name if it has none yet.
+std::string NameIn(ColumnIds* ids, const TableColumn& column);
+
 /// What to read from data files.
 struct ReadRequest {
   ReadSpec spec;
@@ -28,8 +31,6 @@ struct ReadRequest {
   static ReadRequest Of(const Definition& definition, std::span<const uint32_t> columns,
                         Filter filter = {});
 
-  /// What this request calls `column`, which is given an unused name if it has none yet.
-  Column Name(const TableColumn& column);
   /// Appends the key columns that the projection lacks, and gives the place of each key column.
   std::vector<int> ProjectKey(const Definition& definition);
 
