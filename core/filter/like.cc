@@ -10,6 +10,13 @@ namespace {
 /// Up to this length, trying a segment at each place is bounded well enough.
 constexpr size_t kShortSegment = 32;
 
+/// memmem stays linear, but takes longer to set up than a short value takes to search.
+size_t Find(std::string_view value, std::string_view part) {
+  if (value.size() < 256) return value.find(part);
+  const void* found = memmem(value.data(), value.size(), part.data(), part.size());
+  return found ? static_cast<const char*>(found) - value.data() : std::string_view::npos;
+}
+
 }  // namespace
 
 Result<LikePattern> LikePattern::Make(std::string_view pattern, const Domain& domain) {
@@ -96,9 +103,9 @@ bool LikePattern::TakeFirst(const Segment& segment, std::string_view* value) con
     }
     return false;
   }
-  const void* found = memmem(value->data(), value->size(), bytes.data(), bytes.size());
-  if (found == nullptr) return false;
-  value->remove_prefix(static_cast<const char*>(found) - value->data() + bytes.size());
+  const size_t found = Find(*value, bytes);
+  if (found == std::string_view::npos) return false;
+  value->remove_prefix(found + bytes.size());
   return true;
 }
 

@@ -16,6 +16,13 @@ namespace {
 
 using Kind = Filter::Kind;
 
+/// A column's name is stored once, but every decoded test holds a copy of it.
+Status CountName(const Column& column, int64_t* total) {
+  constexpr Limit kLimit{"the size in bytes of the column names in a filter's tests", 256 << 20};
+  for (const std::string& name : column.path) *total += std::ssize(name) + int64_t{sizeof(name)};
+  return kLimit.Check(*total);
+}
+
 bool NeedsTwoNumbers(const Domain& domain) { return domain.least() < INT64_MIN; }
 
 class Encoder {
@@ -50,6 +57,7 @@ class Encoder {
 
  private:
   Status AddTest(const Predicate& predicate) {
+    STK_TRY(CountName(predicate.column, &name_bytes_));
     STK_ASSIGN(const uint32_t column, NumberOf(predicate.column));
     const Domain domain(*predicate.column.type);
     const size_t before = entries_.size();
@@ -101,6 +109,7 @@ class Encoder {
   std::vector<int64_t> numbers_;
   std::vector<uint32_t> sizes_;
   std::string bytes_;
+  int64_t name_bytes_ = 0;
 };
 
 Status Malformed(std::string_view why) {
@@ -184,6 +193,7 @@ class Decoder {
   [[gnu::noinline]] Result<Filter> ReadTest(const fb::FilterNode& node) {
     if (node.column() >= columns_.size()) return Malformed("a test names no column");
     if (node.count() > entries_.left()) return Malformed("an entry is missing");
+    STK_TRY(CountName(columns_[node.column()], &name_bytes_));
     Predicate predicate{columns_[node.column()], node.matches_null()};
     const Domain domain(*predicate.column.type);
     STK_ASSIGN(predicate.values, domain.holds_bytes() ? ReadSet<std::string>(node, domain)
@@ -244,6 +254,7 @@ class Decoder {
   Cursor<int64_t> numbers_;
   Cursor<uint32_t> sizes_;
   std::string_view bytes_;
+  int64_t name_bytes_ = 0;
 };
 
 }  // namespace
