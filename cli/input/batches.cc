@@ -1,0 +1,63 @@
+#include "cli/input/batches.h"
+
+#include <arrow/c/bridge.h>
+#include <arrow/io/file.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/record_batch.h>
+
+#include "cli/signals.h"
+
+namespace scantoken::cli {
+namespace {
+
+Batches ScanTable(const stk_client* client, const DataFile& file) {
+  Request request{{file.path()}, {}};
+  const std::shared_ptr<stk_scan> scan = Plan(OpenTable(client, request).get(), {}, nullptr);
+  const SchemaPtr schema = MakeSchema(stk_scan_schema, scan.get());
+  auto next = [client, scan, schema, scanner = std::shared_ptr<stk_scanner>(),
+               begun = size_t{0}]() mutable -> BatchPtr {
+    while (true) {
+      ArrowArray batch{};
+      if (scanner) Call(stk_scanner_next, scanner.get(), 0, &batch);
+      if (batch.release != nullptr) {
+        return Check(arrow::ImportRecordBatch(&batch, schema), "cannot take a batch");
+      }
+      if (begun == stk_scan_token_count(scan.get())) return nullptr;
+      const auto token = Make<stk_token>(stk_scan_token, scan.get(), begun++);
+      scanner = Make<stk_scanner>(stk_scanner_open, client, token.get(), SignalCancel());
+    }
+  };
+  return {schema, std::move(next), stk_scan_estimated_rows(scan.get())};
+}
+
+template <typename T>
+T Intact(arrow::Result<T> result, const DataFile& file) {
+  if (result.ok()) return std::move(result).ValueUnsafe();
+  throw Failure(STK_CORRUPT,
+                file.name() + " is not whole Arrow data: " + result.status().message());
+}
+
+/// Arrow's IPC reader trusts the offsets in what it reads.
+BatchPtr Validated(BatchPtr batch, const DataFile& file) {
+  const arrow::Status status = batch ? batch->ValidateFull() : arrow::Status::OK();
+  return Intact(status.ok() ? arrow::Result(std::move(batch)) : status, file);
+}
+
+}  // namespace
+
+Batches OpenBatches(const stk_client* client, const DataFile& file) {
+  if (file.kind() == DataFile::Kind::kTable) return ScanTable(client, file);
+  const auto input = Check(arrow::io::ReadableFile::Open(file.path()), file.name());
+  if (file.kind() == DataFile::Kind::kArrowStream) {
+    const auto reader = Intact(arrow::ipc::RecordBatchStreamReader::Open(input), file);
+    return {reader->schema(),
+            [reader, &file] { return Validated(Intact(reader->Next(), file), file); }};
+  }
+  const auto reader = Intact(arrow::ipc::RecordBatchFileReader::Open(input), file);
+  return {reader->schema(), [reader, &file, index = 0]() mutable -> BatchPtr {
+            if (index == reader->num_record_batches()) return nullptr;
+            return Validated(Intact(reader->ReadRecordBatch(index++), file), file);
+          }};
+}
+
+}  // namespace scantoken::cli

@@ -1,0 +1,214 @@
+#include "cli/input/guess.h"
+
+#include <algorithm>
+#include <map>
+
+#include "cli/input/conventions.h"
+#include "cli/input/table_type.h"
+#include "cli/text.h"
+
+namespace scantoken::cli {
+namespace {
+
+/// What a column's numbers need of a type.
+class NumberRange {
+ public:
+  void Add(const Number& number) {
+    const bool is_integer = !number.has_fraction && !number.has_exponent;
+    all_integers_ &= is_integer;
+    fit_int64_ &= is_integer && number.ToInteger();
+    fit_double_ &= FitsDouble(number, is_integer);
+    whole_digits_ = std::max(whole_digits_, number.whole_digits());
+    scale_ = std::max(scale_, -number.last_place);
+    // On their own, 12E3 and 555 123 456 are likelier codes than numbers.
+    is_sure_ |= number.has_fraction || number.last_place < 0 ||
+                (!number.has_exponent && !number.grouped_by_spaces);
+  }
+
+  void AddNonFinite() { has_non_finite_ = is_sure_ = true; }
+
+  [[nodiscard]] std::string Type(bool is_key) const {
+    if (!is_sure_) return "string";
+    if (fit_int64_ && !has_non_finite_) return "int64";
+    if (fit_double_ && !is_key && (!all_integers_ || has_non_finite_)) return "double";
+    if (has_non_finite_ || whole_digits_ + scale_ > 38) return "string";
+    return "decimal(38," + std::to_string(scale_) + ")";
+  }
+
+ private:
+  /// Seventeen digits are how programs print a double; an integer that long is meant exactly.
+  static bool FitsDouble(const Number& number, bool is_integer) {
+    if (is_integer) return number.whole_digits() <= 15;
+    if (number.digits.size() > (number.has_exponent ? 19U : 17U)) return false;
+    return std::abs(number.exponent) < 200 || number.ToFloat<double>();
+  }
+
+  bool all_integers_ = true;
+  bool fit_int64_ = true;
+  bool fit_double_ = true;
+  bool has_non_finite_ = false;
+  bool is_sure_ = false;
+  int64_t whole_digits_ = 1;
+  int64_t scale_ = 0;
+};
+
+/// The kinds of type that every value so far allows.
+class Guess {
+ public:
+  explicit Guess(const InputConfig& config) : config_(&config), conventions_(config) {}
+
+  void Add(const Cell& cell) {
+    if (cell.kind == Cell::kAbsent || cell.kind == Cell::kNull) return;
+    if (cell.kind == Cell::kNested) return AddNested(*cell.nested);
+    const std::string_view text = Trimmed(cell.text);
+    if (cell.is_csv() && conventions_.IsMissing(text)) return;
+    has_scalars_ = true;
+    is_bool_ = is_bool_ && cell.kind != Cell::kString &&
+               (Lowercase(text) == "true" || Lowercase(text) == "false");
+    is_number_ = is_number_ && AddNumber(cell, text);
+    is_moment_ = is_moment_ && cell.kind != Cell::kNumber && AddMoment(text);
+  }
+
+  [[nodiscard]] Content content() const {
+    if (!has_scalars_ || items_ || is_object_) return Content::kText;
+    if (is_number_) return Content::kNumber;
+    return is_bool_ ? Content::kOther : is_moment_ ? Content::kMoment : Content::kText;
+  }
+
+  /// A value whose mark decides between a whole number and a fraction, if there is one.
+  [[nodiscard]] const std::string& doubtful_number() const { return doubtful_; }
+  void Settle(const Number& doubtful) { numbers_.Add(doubtful); }
+
+  [[nodiscard]] std::string Type(bool is_key) const {
+    if (items_ && !has_scalars_ && !is_object_) return "list<" + items_->Type(false) + ">";
+    if (!fields_.empty() && !has_scalars_ && !items_) return StructType();
+    switch (content()) {
+      case Content::kNumber:
+        return numbers_.Type(is_key);
+      case Content::kMoment:
+        return has_offset_ ? "timestamp" : has_time_ ? "timestamp_ntz" : "date";
+      default:
+        return content() == Content::kOther && !is_key ? "bool" : "string";
+    }
+  }
+
+ private:
+  bool AddNumber(const Cell& cell, std::string_view text) {
+    if (ParseNonFinite(text)) {
+      numbers_.AddNonFinite();
+      return true;
+    }
+    if (cell.kind == Cell::kString) return false;
+    const char given = cell.is_csv() ? config_->decimal_mark.value_or('\0') : '.';
+    const auto point = given != ',' ? ParseNumber(text, '.') : std::nullopt;
+    const auto comma = given != '.' ? ParseNumber(text, ',') : std::nullopt;
+    if (!point && !comma) return false;
+    const Number& number = point ? *point : *comma;
+    if (point && comma && !point->SameValue(*comma)) {
+      if (doubtful_.empty()) doubtful_ = text;
+    } else {
+      numbers_.Add(number);
+    }
+    return !number.looks_like_code || (text.starts_with('+') && number.has_fraction);
+  }
+
+  bool AddMoment(std::string_view text) {
+    std::optional<Moment> moment;
+    for (const DateOrder order : {DateOrder::kDayFirst, DateOrder::kMonthFirst}) {
+      if (!moment) moment = ParseMoment(text, config_->date_order.value_or(order), {});
+    }
+    if (!moment || moment->nanoseconds % 1000 != 0) return false;
+    // Version numbers look like these.
+    if (moment->has_short_year && !config_->first_year && text.find('.') < 3) return false;
+    has_time_ |= moment->has_time;
+    has_offset_ |= moment->offset.has_value();
+    return text.find_first_not_of("0123456789") != text.npos;
+  }
+
+  void AddNested(const JsonValue& value) {
+    constexpr size_t kMostFields = 1000;
+    is_object_ |= value.kind == JsonValue::kObject;
+    if (value.kind == JsonValue::kArray && !items_) items_ = std::make_unique<Guess>(*config_);
+    for (const JsonValue& child : value.children) {
+      if (value.kind == JsonValue::kArray) {
+        items_->Add(Cell::Of(child));
+      } else if (fields_.size() < kMostFields) {
+        const auto [entry, is_new] = field_indexes_.try_emplace(child.key, fields_.size());
+        if (is_new) fields_.emplace_back(child.key, std::make_unique<Guess>(*config_));
+        fields_[entry->second].second->Add(Cell::Of(child));
+      } else {
+        has_scalars_ = true;  // The keys are data, so the objects are kept as text.
+      }
+    }
+  }
+
+  [[nodiscard]] std::string StructType() const {
+    std::vector<std::string> fields;
+    for (const auto& [name, guess] : fields_) {
+      fields.push_back(TableFieldName(name, guess->Type(false)));
+    }
+    return "struct<" + Joined(fields, ",") + ">";
+  }
+
+  const InputConfig* config_;
+  Conventions conventions_;
+  bool has_scalars_ = false;
+  bool is_bool_ = true;
+  bool is_number_ = true;
+  bool is_moment_ = true;
+  bool has_time_ = false;
+  bool has_offset_ = false;
+  bool is_object_ = false;
+  NumberRange numbers_;
+  std::string doubtful_;
+  std::unique_ptr<Guess> items_;
+  std::vector<std::pair<std::string, std::unique_ptr<Guess>>> fields_;
+  std::map<std::string, size_t> field_indexes_;
+};
+
+}  // namespace
+
+std::vector<GuessedColumn> GuessColumns(const TextFile& text, const InputConfig& config,
+                                        const std::vector<std::string>& key) {
+  const auto rows = text.open();
+  const std::vector<std::string>& names = rows->names();
+  std::vector<Guess> guesses;
+  std::vector<int64_t> doubtful_lines;
+  const auto add_new_columns = [&] {
+    while (guesses.size() < names.size()) guesses.emplace_back(config);
+    doubtful_lines.resize(names.size());
+  };
+  int64_t bad_rows = 0;
+  for (TextRow row; rows->Next(row);) {
+    if (!row.problem.empty()) {
+      if (bad_rows++ == 0) Note(PlaceOf(text.file, row.line) + ": " + row.problem);
+      continue;
+    }
+    add_new_columns();
+    for (size_t i = 0; i < row.cells.size(); ++i) {
+      if (guesses[i].doubtful_number().empty()) doubtful_lines[i] = row.line;
+      guesses[i].Add(row.cells[i]);
+    }
+  }
+  add_new_columns();
+
+  Conventions conventions(config, text, [&](const std::string& heading) {
+    return guesses[std::find(names.begin(), names.end(), heading) - names.begin()].content();
+  });
+  std::vector<GuessedColumn> columns;
+  for (size_t i = 0; i < names.size(); ++i) {
+    Guess& guess = guesses[i];
+    try {
+      if (guess.content() == Content::kNumber && !guess.doubtful_number().empty()) {
+        guess.Settle(conventions.ReadNumber(i, {Cell::kBare, guess.doubtful_number()}).value());
+      }
+    } catch (const Ambiguity& ambiguity) {
+      throw ambiguity.At(PlaceOf(text.file, doubtful_lines[i]) + ", column " + Quoted(names[i]));
+    }
+    columns.push_back(
+        {std::string(Trimmed(names[i])), guess.Type(MatchName(names[i], key).has_value())});
+  }
+  return columns;
+}
+
+}  // namespace scantoken::cli
