@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/tablets/write/transaction.h"
+
+namespace scantoken::tablets {
+
+/// Removes the table in one step, and then all that it stored.
+Status DropTable(const Context& context, const TableRef& table);
+
+}  // namespace scantoken::tablets
