@@ -11,7 +11,7 @@ const std::vector<const Format*>& Formats() {
   static const auto* const kFormats = new std::vector<const Format*>{
       MakeTabletsFormat().release(),
       // MakeFilesFormat(OrcKind()).release(),
-      // MakeFilesFormat(ParquetKind()).release(),
+      MakeFilesFormat(ParquetKind()).release(),
   };
   return *kFormats;
 }
