@@ -117,6 +117,7 @@ class DataFileReader final : public FileReader {
         OrderReplicas(snapshot.Replicas(read_.nodes), *context_.environment,
                       read_.request.spec.settings.replica_selection);
     input_ = OpenReplicated(context_, replicas, read_.file, std::move(sums), read_.counters);
+    ++read_.counters->files_opened;
     STK_ASSIGN(footer_, ParquetKind().open(context_, input_, read_.counters));
     if (footer_->row_count() != read_.file.rows) {
       return Error(Code::kCorrupt, input_->uri().Display(), " has ", footer_->row_count(),
