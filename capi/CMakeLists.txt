@@ -1,8 +1,4 @@
 scantoken_glob(sources *.cc)
-if(NOT sources)
-  return()
-endif()
-
 add_library(scantoken SHARED ${sources})
 target_include_directories(scantoken PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(scantoken PRIVATE core_client)

@@ -1,8 +1,4 @@
 scantoken_glob(sources *.cc)
-if(NOT sources OR NOT TARGET scantoken)
-  return()
-endif()
-
 add_executable(scantoken_cli ${sources})
 target_include_directories(scantoken_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(scantoken_cli PRIVATE

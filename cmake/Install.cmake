@@ -5,14 +5,10 @@ include(CMakePackageConfigHelpers)
 set_target_properties(scantoken PROPERTIES INSTALL_RPATH "$ORIGIN/scantoken")
 install(TARGETS scantoken EXPORT scantoken LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY capi/include/ DESTINATION include)
-set(users lib/$<TARGET_FILE_NAME:scantoken>)
 
-if(TARGET scantoken_cli)
-  set_target_properties(scantoken_cli PROPERTIES
-    INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/scantoken")
-  install(TARGETS scantoken_cli RUNTIME DESTINATION bin)
-  list(APPEND users bin/$<TARGET_FILE_NAME:scantoken_cli>)
-endif()
+set_target_properties(scantoken_cli PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/scantoken")
+install(TARGETS scantoken_cli RUNTIME DESTINATION bin)
 
 configure_file(pkgconfig/scantoken.pc.in scantoken.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/scantoken.pc DESTINATION lib/pkgconfig)
@@ -29,6 +25,7 @@ if(NOT SCANTOKEN_ARROW_DIR)
 endif()
 
 find_program(SCANTOKEN_PYTHON python3 REQUIRED)
+set(users lib/$<TARGET_FILE_NAME:scantoken> bin/$<TARGET_FILE_NAME:scantoken_cli>)
 set(libraries ${SCANTOKEN_ARROW_LIBRARIES}
     ${SCANTOKEN_highway_LIBRARY} ${SCANTOKEN_roaring_LIBRARY} ${SCANTOKEN_xxhash_LIBRARY})
 list(FILTER libraries EXCLUDE REGEX "\\.a$")

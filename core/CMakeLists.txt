@@ -7,13 +7,8 @@ target_link_libraries(core_dependencies INTERFACE
 # Makes the library core_<folder>, which may use the libraries named after it.
 function(scantoken_core_library folder)
   scantoken_glob(sources ${folder}/*.cc)
-  if(sources)
-    add_library(core_${folder} STATIC ${sources})
-    target_link_libraries(core_${folder} PUBLIC ${ARGN})
-  else()
-    add_library(core_${folder} INTERFACE)
-    target_link_libraries(core_${folder} INTERFACE ${ARGN})
-  endif()
+  add_library(core_${folder} STATIC ${sources})
+  target_link_libraries(core_${folder} PUBLIC ${ARGN})
 endfunction()
 
 scantoken_core_library(base core_dependencies)

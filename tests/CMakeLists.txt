@@ -14,13 +14,9 @@ add_custom_target(native_tests)
 
 # Support code may use any core folder that the test which calls it links.
 scantoken_glob(sources support/*.cc)
-if(sources)
-  add_library(test_support STATIC ${sources})
-  target_compile_options(test_support PRIVATE ${unoptimized})
-  target_link_libraries(test_support PUBLIC core_base GTest::gtest)
-else()
-  add_library(test_support INTERFACE)
-endif()
+add_library(test_support STATIC ${sources})
+target_compile_options(test_support PRIVATE ${unoptimized})
+target_link_libraries(test_support PUBLIC core_base GTest::gtest)
 
 # tests/core/<folder> is the GoogleTest program test_<folder>.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/core core/*)
@@ -37,10 +33,6 @@ foreach(folder ${folders})
   target_link_libraries(test_${folder} PRIVATE test_support ${library} GTest::gtest_main)
   scantoken_add_test(test_${folder})
 endforeach()
-
-if(NOT TARGET scantoken)
-  return()
-endif()
 
 # tests/capi/<name>_test.c is the cmocka program capi_<name>_test; the other files are shared.
 scantoken_glob(programs capi/*_test.c)

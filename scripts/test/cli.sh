@@ -5,4 +5,5 @@ source "$(dirname "$0")/../lib.sh"
 stage
 need_python
 cd "$ROOT"
-pytest --quiet tests/cli tests/interop
+shopt -s extglob
+pytest --quiet tests/@(cli|interop)
