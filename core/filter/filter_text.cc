@@ -37,7 +37,7 @@ class PredicateWriter {
         name_(ColumnPathText(predicate.column.path)) {}
 
   [[nodiscard]] Phrase Write() const {
-    const Phrase is_null{name_ + " IS NULL"};
+    Phrase is_null{name_ + " IS NULL"};
     if (predicate_.values.is_empty()) return is_null;
     Phrase values = predicate_.like ? Pattern(*predicate_.like) : Values(predicate_.values);
     return predicate_.matches_null ? Connect(Kind::kOr, {std::move(values), is_null}) : values;

@@ -30,7 +30,7 @@ std::vector<T> PointEdges(std::vector<Value> values) {
   points.reserve(values.size());
   for (Value& value : values) points.push_back(std::get<T>(std::move(value)));
   values = {};
-  if (!std::is_sorted(points.begin(), points.end())) std::stable_sort(points.begin(), points.end());
+  if (!std::is_sorted(points.begin(), points.end())) std::sort(points.begin(), points.end());
   points.erase(std::unique(points.begin(), points.end()), points.end());
   std::vector<T> edges;
   edges.reserve(2 * points.size());

@@ -19,7 +19,8 @@ using Kind = Filter::Kind;
 /// A column's name is stored once, but every decoded test holds a copy of it.
 Status CountName(const Column& column, int64_t* total) {
   constexpr Limit kLimit{"the size in bytes of the column names in a filter's tests", 256 << 20};
-  for (const std::string& name : column.path) *total += std::ssize(name) + int64_t{sizeof(name)};
+  for (const std::string& name : column.path)
+    *total += std::ssize(name) + int64_t{sizeof(std::string)};
   return kLimit.Check(*total);
 }
 

@@ -152,7 +152,7 @@ TEST(FilterLimits, SharingCannotDescribeAnEndlessFilter) {
 }
 
 TEST(ColumnNames, AnExactMatchWinsAndOthersMustBeUnique) {
-  const auto i32 = arrow::int32();
+  const auto& i32 = arrow::int32();
   const arrow::Schema schema({arrow::field("Val", i32), arrow::field("val", i32),
                               arrow::field("a.b", i32), arrow::field("c.d", i32),
                               arrow::field("a", arrow::struct_({arrow::field("b", i32)})),
