@@ -209,6 +209,7 @@ typedef struct stk_table stk_table;
  *   path*             files: one more file or folder of the table
  *   schema            files: "union" of all files (default) or the "first" file's
  *   partition_type*   files: NAME=TYPE, in place of the inferred type
+ *   settle_time       files: duration for which a stream waits on a half-written file (15m)
  *   snapshot          tablets: the version or time that this handle reads by default */
 STK_API stk_status stk_table_open(const stk_client* client, const char* uri, size_t uri_size,
                                   const stk_options* options, struct ArrowSchema* schema,
