@@ -65,6 +65,7 @@ class FilesSource final : public Source {
     const FileWork& work = work_.files[index_];
     STK_ASSIGN(OpenFile open, ReopenFile(context_, kind_, work.file, work.footer_hash,
                                          TimeCheck::kUnlessRemapped, counters_));
+    ++counters_->files_opened;
     ranges_ = work.Ranges();
     if (ranges_.back().end > open.footer.columnar->row_count()) {
       return Error(Code::kInvalidToken, "the token names rows past the end of ",

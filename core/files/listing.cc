@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "core/base/parallel.h"
@@ -63,10 +62,6 @@ Status List(const Context& context, const Tree& tree, Visit* visit) {
   STK_ASSIGN(visit->entries, std::move(entries));
   STK_TRY(RefuseManagedFolder(context, uri, visit->entries));
   std::erase_if(visit->entries, IsSkipped);
-  // A folder is entered once, and better by its own name than by a link beside it.
-  std::stable_partition(visit->entries.begin(), visit->entries.end(), [](const FileInfo& entry) {
-    return !(entry.is_directory && entry.is_link);
-  });
   return Status::OK();
 }
 
@@ -77,14 +72,16 @@ class FolderGuard {
 
   std::vector<Visit> Children(const Visit& parent) {
     std::vector<Visit> children;
-    const std::string& above = parent.folder->path;
-    for (const FileInfo& entry : parent.entries) {
-      if (!entry.is_directory) continue;
-      const FolderPtr folder =
-          Folder::Make(parent.folder->root, above.empty() ? entry.name : above + "/" + entry.name);
-      if (folder->uri() == excluded_ || IsRepeat(parent, *folder, IdentityOf(entry))) continue;
-      children.push_back({folder, parent.trail});
-      children.back().trail.push_back(IdentityOf(entry));
+    const std::string prefix = parent.folder->path.empty() ? "" : parent.folder->path + "/";
+    // A folder is entered once, and better by its own name than by a link beside it.
+    for (const bool is_link : {false, true}) {
+      for (const FileInfo& entry : parent.entries) {
+        if (!entry.is_directory || entry.is_link != is_link) continue;
+        const FolderPtr folder = Folder::Make(parent.folder->root, prefix + entry.name);
+        if (folder->uri() == excluded_ || IsRepeat(parent, *folder, IdentityOf(entry))) continue;
+        children.push_back({folder, parent.trail});
+        children.back().trail.push_back(IdentityOf(entry));
+      }
     }
     return children;
   }
@@ -197,24 +194,25 @@ class Collector {
 };
 
 /// Keeps the caller's order, but moves each root that lies inside another to the end.
-void PutOuterRootsFirst(std::vector<Uri>* roots) {
-  const std::set<Uri> all(roots->begin(), roots->end());
-  std::stable_partition(roots->begin(), roots->end(), [&](Uri uri) {
-    while (uri.Parent() != uri) {
-      uri = uri.Parent();
-      if (all.contains(uri)) return false;
-    }
-    return true;
-  });
+std::vector<Uri> OuterRootsFirst(const std::vector<Uri>& roots) {
+  const std::set<Uri> all(roots.begin(), roots.end());
+  std::vector<Uri> outer;
+  std::vector<Uri> inner;
+  for (const Uri& root : roots) {
+    Uri above = root.Parent();
+    while (!all.contains(above) && above.Parent() != above) above = above.Parent();
+    (above != root && all.contains(above) ? inner : outer).push_back(root);
+  }
+  outer.insert(outer.end(), inner.begin(), inner.end());
+  return outer;
 }
 
 }  // namespace
 
-Result<std::vector<DataFile>> ListDataFiles(const Context& context, std::vector<Uri> roots,
+Result<std::vector<DataFile>> ListDataFiles(const Context& context, const std::vector<Uri>& roots,
                                             const std::optional<Uri>& excluded) {
   Collector collector(context, roots.front(), excluded, roots.size() == 1);
-  PutOuterRootsFirst(&roots);
-  for (const Uri& root : roots) STK_TRY(collector.AddRoot(root));
+  for (const Uri& root : OuterRootsFirst(roots)) STK_TRY(collector.AddRoot(root));
   return std::move(collector).Finish();
 }
 

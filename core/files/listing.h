@@ -11,7 +11,7 @@ namespace scantoken::files {
 
 /// The data files at or below `roots`, each once, folder by folder in order of name. Nothing below
 /// `excluded` is listed.
-Result<std::vector<DataFile>> ListDataFiles(const Context& context, std::vector<Uri> roots,
+Result<std::vector<DataFile>> ListDataFiles(const Context& context, const std::vector<Uri>& roots,
                                             const std::optional<Uri>& excluded = std::nullopt);
 
 /// Up to `most` data files of the first folder that has any, found with few listings.

@@ -37,8 +37,10 @@ Status Clash(const Sighting& a, const Sighting& b, const ColumnPath& path) {
 
 Result<TypePtr> UniteFlat(Sightings sightings, const ColumnPath& path) {
   // Integers come last: int8 and uint32 each fit a double, but the int64 that unites them does not.
-  std::stable_partition(sightings.begin(), sightings.end(),
-                        [](const Sighting& seen) { return !arrow::is_integer(seen.type()->id()); });
+  std::sort(sightings.begin(), sightings.end(), [](const Sighting& a, const Sighting& b) {
+    return std::pair(arrow::is_integer(a.type()->id()), a.footer) <
+           std::pair(arrow::is_integer(b.type()->id()), b.footer);
+  });
   TypePtr type = sightings.front().type();
   for (auto next = sightings.begin() + 1; next != sightings.end(); ++next) {
     type = Widen(type, next->type());
@@ -93,7 +95,7 @@ Result<TypePtr> UniteNested(Sightings sightings, const ColumnPath& path) {
 }
 
 Result<FieldPtr> Unite(Sightings sightings, const ColumnPath& path) {
-  const FieldPtr first = sightings.front().field;
+  FieldPtr first = sightings.front().field;
   const bool nullable = std::any_of(sightings.begin(), sightings.end(),
                                     [](const Sighting& seen) { return seen.field->nullable(); });
   std::erase_if(sightings,
