@@ -30,7 +30,8 @@ foreach(folder ${folders})
     set(library core_client)
   endif()
   add_executable(test_${folder} ${sources})
-  target_link_libraries(test_${folder} PRIVATE test_support ${library} GTest::gtest_main)
+  # The C++ library comes first, or mold takes std::string from unrelated support code.
+  target_link_libraries(test_${folder} PRIVATE stdc++ test_support ${library} GTest::gtest_main)
   scantoken_add_test(test_${folder})
 endforeach()
 

@@ -10,7 +10,7 @@ const std::vector<const Format*>& Formats() {
   // Never destroyed, so that other threads may still be scanning while the process exits.
   static const auto* const kFormats = new std::vector<const Format*>{
       MakeTabletsFormat().release(),
-      // MakeFilesFormat(OrcKind()).release(),
+      MakeFilesFormat(OrcKind()).release(),
       MakeFilesFormat(ParquetKind()).release(),
   };
   return *kFormats;

@@ -14,6 +14,7 @@
 #include "core/base/text.h"
 #include "core/columnar/parquet_tuning.h"
 #include "core/io/arrow_io.h"
+#include "core/source/conform.h"
 
 namespace scantoken {
 namespace {
@@ -226,6 +227,14 @@ Result<std::unique_ptr<ParquetWriter>> ParquetWriter::Open(OutputFile* file, Sch
                                                            arrow::MemoryPool* pool) {
   if (schema->num_fields() == 0)
     return Error(Code::kInvalidArgument, "a Parquet file needs a column");
+  // The sizes of slices, which set those of row groups, cannot be told for views and the like.
+  for (const auto& field : schema->fields()) {
+    STK_ASSIGN(const TypePtr plain, PlainType(field->type()));
+    if (!plain->Equals(*field->type())) {
+      return Error(Code::kInvalidArgument, "column ", Quote(field->name()), " must be given as ",
+                   plain->ToString());
+    }
+  }
   return std::make_unique<Writer>(file, std::move(schema), std::move(options), pool);
 }
 

@@ -164,6 +164,9 @@ TEST_F(WritingParquet, AFailureRepeatsAndLeavesNoFooter) {
 }
 
 TEST_F(WritingParquet, RefusesAnotherType) {
+  const SchemaPtr views = arrow::schema({{"v", arrow::utf8_view()}});
+  EXPECT_TRUE(
+      Fails(ParquetWriter::Open(nullptr, views, {}, &pool_), Code::kInvalidArgument, "'v'"));
   Begin(MakeSchema("a:int64"));
   EXPECT_TRUE(
       Fails(writer_->Append(*MakeBatch("a:int32", "[[1]]")), Code::kInvalidArgument, "int32"));
