@@ -120,9 +120,8 @@ Result<arrow::FieldVector> UniteColumns(const std::vector<const FileFooter*>& fo
 }
 
 Status RepeatedColumn(const FileFooter& footer, const ColumnPath& path) {
-  return Error(Code::kInvalidArgument, footer.file.Display(), " has two columns named ",
-               Printable(ColumnPathText(path)),
-               "; rewrite the file, or give a schema without that column");
+  return Error(Code::kUnsupported, footer.file.Display(), " has two columns named ",
+               Printable(ColumnPathText(path)), "; rewrite the file with distinct names");
 }
 
 }  // namespace scantoken::files
