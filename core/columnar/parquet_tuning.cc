@@ -121,8 +121,9 @@ Status ChooseEncodings(const arrow::Schema& schema, const std::vector<BatchPtr>&
     builder.disable_dictionary(column.name);
     if (!column.is_text && !outgrows) numbers.push_back(std::move(column));
   }
-  std::stable_sort(numbers.begin(), numbers.end(),
-                   [](const auto& a, const auto& b) { return a.saving() < b.saving(); });
+  std::sort(numbers.begin(), numbers.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.saving(), a.name) < std::pair(b.saving(), b.name);
+  });
   for (const ColumnSample& column : numbers) {
     allowance -= column.saving();
     if (allowance >= 0) builder.compression(column.name, Compression::UNCOMPRESSED);
