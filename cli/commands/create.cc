@@ -33,6 +33,7 @@ class SpecMaker {
         columns_.push_back({field->name(), TableTypeName(*field->type())});
       }
     }
+    if (columns_.empty()) throw Failure(STK_INVALID_ARGUMENT, file_name_ + " has no columns");
     for (const GuessedColumn& column : columns_) names_.push_back(column.name);
     key_ = Find(*key);
     for (const std::string& type : settings.TakeAll("type")) SetType(type);

@@ -45,6 +45,18 @@ std::optional<std::string> ParseHex(std::string_view text) {
   return bytes;
 }
 
+/// The common case, quickly: a number that can only have a decimal point. Three digits after the
+/// point could be thousands.
+template <typename T>
+std::optional<T> ParsePlainFloat(std::string_view text) {
+  if (text.empty() || !IsDigit(text.back())) return std::nullopt;
+  if (text.size() > 4 && text[text.size() - 4] == '.') return std::nullopt;
+  T value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
 /// Appends one cell and all that is nested in it. Each step either appends, or gives what is wrong.
 class Appender {
  public:
@@ -74,8 +86,8 @@ class Appender {
     if (cell.kind == Cell::kAbsent || cell.kind == Cell::kNull) return true;
     if (!cell.is_csv() && cell.kind != Cell::kString) return false;
     const Type::type id = field.type()->id();
-    if (id == Type::STRING && field.nullable() && cell.is_csv()) {
-      return conventions_.IsMissingText(source_, cell);
+    if (id == Type::STRING && cell.is_csv()) {
+      return conventions_.IsMissingText(source_, cell, field.nullable());
     }
     if (cell.text.empty() && (id == Type::STRING || id == Type::BINARY)) {
       return cell.kind == Cell::kBare;
@@ -159,7 +171,9 @@ class Appender {
   template <typename ArrowType>
   const char* Float(const Cell& cell, ArrayBuilder& out) {
     using T = typename ArrowType::c_type;
-    std::optional<T> value = ParseNonFinite(Trimmed(cell.text));
+    std::optional<T> value =
+        conventions_.allows_point() ? ParsePlainFloat<T>(cell.text) : std::nullopt;
+    if (!value) value = ParseNonFinite(Trimmed(cell.text));
     if (!value) {
       const auto number = conventions_.ReadNumber(source_, cell);
       if (!number) return "";

@@ -21,6 +21,9 @@ std::optional<Number> Conventions::ReadNumber(size_t column, const Cell& cell) {
   if (config_.decimal_mark) return ParseNumber(text, *config_.decimal_mark);
   std::optional<Number> point = ParseNumber(text, '.');
   if (!point) return ParseNumber(text, ',');
+  // Only a mark before the last three digits can be read in two ways.
+  if (point->has_fraction && point->last_place != -3 && !point->has_exponent) return point;
+  if (text.find_first_of(".,") == text.npos) return point;
   std::optional<Number> comma = ParseNumber(text, ',');
   if (!comma || point->SameValue(*comma)) return point;
 
@@ -63,13 +66,18 @@ bool Conventions::IsMissing(std::string_view text) const {
              config_.null_words.end();
 }
 
-bool Conventions::IsMissingText(size_t column, const Cell& cell) {
+bool Conventions::IsMissingText(size_t column, const Cell& cell, bool may_be_missing) {
   const std::string_view text = cell.text;
   if (cell.kind == Cell::kBare && text.empty()) return true;
+  if (cell.kind == Cell::kBare && (text.front() == ' ' || text.back() == ' ') &&
+      !std::exchange(noted_padding_, true)) {
+    Note(file_->file.name() + ": the spaces around " + Quoted(text) +
+         " and other text are kept; --trim removes them");
+  }
   if (const auto& words = config_.null_words; !words.empty()) {
     return cell.kind == Cell::kBare && std::find(words.begin(), words.end(), text) != words.end();
   }
-  if (!text.empty() && !IsNullWord(text)) return false;
+  if (!may_be_missing || (!text.empty() && !IsNullWord(text))) return false;
   if (cell.kind == Cell::kBare) return IsMissingWord(column, std::string(text));
   Survey();
   return quoted_nulls_.contains(text);

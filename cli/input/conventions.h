@@ -35,11 +35,14 @@ class Conventions {
               std::function<Content(const std::string& heading)> content_of)
       : config_(config), file_(&file), content_of_(std::move(content_of)) {}
 
+  [[nodiscard]] bool allows_point() const { return config_.decimal_mark != ','; }
+
   /// `column` counts the file's names. These give nothing if the text is not of the kind.
   std::optional<Number> ReadNumber(size_t column, const Cell& cell);
   std::optional<Moment> ReadMoment(size_t column, std::string_view text);
-  /// Whether a CSV cell of a text column stands for no value.
-  bool IsMissingText(size_t column, const Cell& cell);
+  /// Whether a CSV cell of a text column stands for no value. Unless it `may_be_missing`, only a
+  /// word that the user named does.
+  bool IsMissingText(size_t column, const Cell& cell, bool may_be_missing);
   /// Whether trimmed text stands for no value in a column that is not text.
   [[nodiscard]] bool IsMissing(std::string_view text) const;
 
@@ -73,6 +76,7 @@ class Conventions {
   const TextFile* file_ = nullptr;
   std::function<Content(const std::string&)> content_of_;
   bool surveyed_ = false;
+  bool noted_padding_ = false;
   std::vector<std::string> headings_;
   std::vector<Evidence> columns_;
   /// How the file spells "no value" where that cannot be text, without and with quotes.

@@ -227,6 +227,15 @@ class CsvRows : public TextRows {
 
 }  // namespace
 
+bool LooksLikeTotal(const TextRow& row) {
+  if (!row.problem.empty() || row.cells.size() < 2 || !row.cells[0].is_csv()) return false;
+  const std::string_view first = row.cells[0].text;
+  if (first.size() < 3 || first.size() > 12 || IsDigit(first[0])) return false;
+  std::string word = Lowercase(Trimmed(first));
+  if (word.ends_with(':')) word.pop_back();
+  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
+}
+
 TextFile OpenCsv(const DataFile& file, const InputConfig& config,
                  const std::vector<std::string>& expected) {
   const Layout layout = LayoutFinder(file, config, expected).Find();

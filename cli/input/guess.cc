@@ -16,7 +16,7 @@ class NumberRange {
   void Add(const Number& number) {
     const bool is_integer = !number.has_fraction && !number.has_exponent;
     all_integers_ &= is_integer;
-    fit_int64_ &= is_integer && number.ToInteger();
+    fit_int64_ &= number.ToInteger().has_value();
     fit_double_ &= FitsDouble(number, is_integer);
     whole_digits_ = std::max(whole_digits_, number.whole_digits());
     scale_ = std::max(scale_, -number.last_place);
@@ -29,7 +29,7 @@ class NumberRange {
 
   [[nodiscard]] std::string Type(bool is_key) const {
     if (!is_sure_) return "string";
-    if (fit_int64_ && !has_non_finite_) return "int64";
+    if (fit_int64_ && (all_integers_ || is_key) && !has_non_finite_) return "int64";
     if (fit_double_ && !is_key && (!all_integers_ || has_non_finite_)) return "double";
     if (has_non_finite_ || whole_digits_ + scale_ > 38) return "string";
     return "decimal(38," + std::to_string(scale_) + ")";
@@ -52,21 +52,40 @@ class NumberRange {
   int64_t scale_ = 0;
 };
 
+struct Example {
+  std::string text;
+  int64_t line;
+};
+
 /// The kinds of type that every value so far allows.
 class Guess {
  public:
   explicit Guess(const InputConfig& config) : config_(&config), conventions_(config) {}
 
-  void Add(const Cell& cell) {
+  void Add(const Cell& cell, int64_t line) {
     if (cell.kind == Cell::kAbsent || cell.kind == Cell::kNull) return;
-    if (cell.kind == Cell::kNested) return AddNested(*cell.nested);
+    if (cell.kind == Cell::kNested) return AddNested(*cell.nested, line);
     const std::string_view text = Trimmed(cell.text);
     if (cell.is_csv() && conventions_.IsMissing(text)) return;
     has_scalars_ = true;
     is_bool_ = is_bool_ && cell.kind != Cell::kString &&
                (Lowercase(text) == "true" || Lowercase(text) == "false");
-    is_number_ = is_number_ && AddNumber(cell, text);
-    is_moment_ = is_moment_ && cell.kind != Cell::kNumber && AddMoment(text);
+    // Plain text need not be tried any further.
+    if (misfits_ > fits_ + 3) return;
+    const bool is_number = AddNumber(cell, text, line);
+    const bool is_moment = !is_number && cell.kind != Cell::kNumber && AddMoment(text);
+    is_number_ &= is_number;
+    is_moment_ &= is_moment;
+    if (is_number || is_moment) {
+      ++fits_;
+    } else if (misfits_++ == 0) {
+      misfit_ = {std::string(text), line};
+    }
+  }
+
+  /// If most values are numbers or dates, the first that makes the column text.
+  [[nodiscard]] std::optional<Example> misfit() const {
+    return fits_ >= misfits_ && !has_codes_ ? misfit_ : std::nullopt;
   }
 
   [[nodiscard]] Content content() const {
@@ -76,7 +95,7 @@ class Guess {
   }
 
   /// A value whose mark decides between a whole number and a fraction, if there is one.
-  [[nodiscard]] const std::string& doubtful_number() const { return doubtful_; }
+  [[nodiscard]] const std::optional<Example>& doubtful_number() const { return doubtful_; }
   void Settle(const Number& doubtful) { numbers_.Add(doubtful); }
 
   [[nodiscard]] std::string Type(bool is_key) const {
@@ -93,7 +112,7 @@ class Guess {
   }
 
  private:
-  bool AddNumber(const Cell& cell, std::string_view text) {
+  bool AddNumber(const Cell& cell, std::string_view text, int64_t line) {
     if (ParseNonFinite(text)) {
       numbers_.AddNonFinite();
       return true;
@@ -101,15 +120,17 @@ class Guess {
     if (cell.kind == Cell::kString) return false;
     const char given = cell.is_csv() ? config_->decimal_mark.value_or('\0') : '.';
     const auto point = given != ',' ? ParseNumber(text, '.') : std::nullopt;
-    const auto comma = given != '.' ? ParseNumber(text, ',') : std::nullopt;
+    const bool may_differ = !point || text.find_first_of(".,") != text.npos;
+    const auto comma = given != '.' && may_differ ? ParseNumber(text, ',') : std::nullopt;
     if (!point && !comma) return false;
     const Number& number = point ? *point : *comma;
     if (point && comma && !point->SameValue(*comma)) {
-      if (doubtful_.empty()) doubtful_ = text;
+      if (!doubtful_) doubtful_ = {std::string(text), line};
     } else {
       numbers_.Add(number);
     }
-    return !number.looks_like_code || (text.starts_with('+') && number.has_fraction);
+    has_codes_ |= number.looks_like_code;
+    return !number.looks_like_code;
   }
 
   bool AddMoment(std::string_view text) {
@@ -125,17 +146,17 @@ class Guess {
     return text.find_first_not_of("0123456789") != text.npos;
   }
 
-  void AddNested(const JsonValue& value) {
+  void AddNested(const JsonValue& value, int64_t line) {
     constexpr size_t kMostFields = 1000;
     is_object_ |= value.kind == JsonValue::kObject;
     if (value.kind == JsonValue::kArray && !items_) items_ = std::make_unique<Guess>(*config_);
     for (const JsonValue& child : value.children) {
       if (value.kind == JsonValue::kArray) {
-        items_->Add(Cell::Of(child));
+        items_->Add(Cell::Of(child), line);
       } else if (fields_.size() < kMostFields) {
         const auto [entry, is_new] = field_indexes_.try_emplace(child.key, fields_.size());
         if (is_new) fields_.emplace_back(child.key, std::make_unique<Guess>(*config_));
-        fields_[entry->second].second->Add(Cell::Of(child));
+        fields_[entry->second].second->Add(Cell::Of(child), line);
       } else {
         has_scalars_ = true;  // The keys are data, so the objects are kept as text.
       }
@@ -160,50 +181,60 @@ class Guess {
   bool has_offset_ = false;
   bool is_object_ = false;
   NumberRange numbers_;
-  std::string doubtful_;
+  bool has_codes_ = false;
+  int64_t fits_ = 0;
+  int64_t misfits_ = 0;
+  std::optional<Example> misfit_;
+  std::optional<Example> doubtful_;
   std::unique_ptr<Guess> items_;
   std::vector<std::pair<std::string, std::unique_ptr<Guess>>> fields_;
   std::map<std::string, size_t> field_indexes_;
 };
+
+std::vector<Guess> ReadGuesses(const DataFile& file, TextRows& rows, const InputConfig& config) {
+  std::vector<Guess> guesses;
+  int64_t left_out = 0;
+  TextRow row;
+  while (true) {
+    const bool more = rows.Next(row);
+    while (guesses.size() < rows.names().size()) guesses.emplace_back(config);
+    if (!more) return guesses;
+    if (LooksLikeTotal(row) && guesses[0].content() != Content::kText) {
+      row.problem = "the row looks like a total";
+    }
+    if (row.problem.empty()) {
+      for (size_t i = 0; i < row.cells.size(); ++i) guesses[i].Add(row.cells[i], row.line);
+    } else if (left_out++ == 0) {
+      Note(PlaceOf(file, row.line) + " has no say in the types: " + row.problem);
+    }
+  }
+}
 
 }  // namespace
 
 std::vector<GuessedColumn> GuessColumns(const TextFile& text, const InputConfig& config,
                                         const std::vector<std::string>& key) {
   const auto rows = text.open();
+  std::vector<Guess> guesses = ReadGuesses(text.file, *rows, config);
   const std::vector<std::string>& names = rows->names();
-  std::vector<Guess> guesses;
-  std::vector<int64_t> doubtful_lines;
-  const auto add_new_columns = [&] {
-    while (guesses.size() < names.size()) guesses.emplace_back(config);
-    doubtful_lines.resize(names.size());
-  };
-  int64_t bad_rows = 0;
-  for (TextRow row; rows->Next(row);) {
-    if (!row.problem.empty()) {
-      if (bad_rows++ == 0) Note(PlaceOf(text.file, row.line) + ": " + row.problem);
-      continue;
-    }
-    add_new_columns();
-    for (size_t i = 0; i < row.cells.size(); ++i) {
-      if (guesses[i].doubtful_number().empty()) doubtful_lines[i] = row.line;
-      guesses[i].Add(row.cells[i]);
-    }
-  }
-  add_new_columns();
-
   Conventions conventions(config, text, [&](const std::string& heading) {
     return guesses[std::find(names.begin(), names.end(), heading) - names.begin()].content();
   });
   std::vector<GuessedColumn> columns;
   for (size_t i = 0; i < names.size(); ++i) {
     Guess& guess = guesses[i];
-    try {
-      if (guess.content() == Content::kNumber && !guess.doubtful_number().empty()) {
-        guess.Settle(conventions.ReadNumber(i, {Cell::kBare, guess.doubtful_number()}).value());
+    const std::string column = ", column " + Quoted(names[i]);
+    if (const auto& number = guess.doubtful_number();
+        number && guess.content() == Content::kNumber) {
+      try {
+        guess.Settle(conventions.ReadNumber(i, {Cell::kBare, number->text}).value());
+      } catch (const Ambiguity& ambiguity) {
+        throw ambiguity.At(PlaceOf(text.file, number->line) + column);
       }
-    } catch (const Ambiguity& ambiguity) {
-      throw ambiguity.At(PlaceOf(text.file, doubtful_lines[i]) + ", column " + Quoted(names[i]));
+    }
+    if (const auto misfit = guess.misfit()) {
+      Note(PlaceOf(text.file, misfit->line) + column + ": " + Quoted(misfit->text) +
+           " makes the column text; --type NAME=TYPE chooses otherwise");
     }
     columns.push_back(
         {std::string(Trimmed(names[i])), guess.Type(MatchName(names[i], key).has_value())});

@@ -87,25 +87,20 @@ void Load::Write(BatchPtr batch, const Origin& origin, const std::vector<int64_t
 }
 
 Failure Load::Explain(const Failure& failure) const {
-  std::string message;
-  for (std::string_view rest = failure.what(); !rest.empty();) {
-    const bool begins_word = message.empty() || message.back() == ' ' || message.back() == '(';
-    std::string_view after = rest;
-    const std::string_view digits = begins_word && Accept(after, "row ") ? TakeDigits(after) : "";
+  std::string_view rest = failure.what();
+  if (!Accept(rest, "row ") && !Accept(rest, "rows ")) return failure;
+  std::vector<std::string> places;
+  do {
+    const std::string_view digits = TakeDigits(rest);
     const int64_t row = digits.size() <= 18 ? DigitsValue(digits) : 0;
-    if (row < 1 || row > rows_) {
-      message += rest.front();
-      rest.remove_prefix(1);
-      continue;
-    }
+    if (row < 1 || row > rows_) return failure;
     const Run& run = *std::prev(std::partition_point(
         runs_.begin(), runs_.end(), [&](const Run& run) { return run.first_row <= row; }));
     Origin origin = files_[run.file];
     origin.number = run.first_number + row - run.first_row;
-    message += origin.ToString();
-    rest = after;
-  }
-  return {failure.status(), message};
+    places.push_back(origin.ToString());
+  } while (Accept(rest, " and "));
+  return {failure.status(), Joined(places, " and ") + std::string(rest)};
 }
 
 }  // namespace scantoken::cli

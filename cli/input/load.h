@@ -55,7 +55,7 @@ class Load {
   /// Writes the batch. `numbers` has each row's line or row in the file of `origin`, or 0 for a row
   /// that was rejected.
   void Write(BatchPtr batch, const Origin& origin, const std::vector<int64_t>& numbers);
-  /// Adds, for each row that the library's message counts, where it came from.
+  /// Replaces the row numbers that begin the library's message with where the rows came from.
   [[nodiscard]] Failure Explain(const Failure& failure) const;
 
  private:

@@ -33,6 +33,7 @@ class TextLoader {
     if (text_.file.kind() == DataFile::Kind::kCsv)
       FindSources(std::vector<Cell>(targets_.size(), {Cell::kBare}));
     double done = 0;
+    int64_t total_line = 0;
     for (TextRow row; rows_->Next(row);) {
       if (row.problem.empty() && text_.file.kind() == DataFile::Kind::kJson) Reshape(row);
       if (!row.problem.empty()) {
@@ -40,6 +41,7 @@ class TextLoader {
         continue;
       }
       Append(row);
+      total_line = LooksLikeTotal(row) ? lines_.back() : 0;
       if (lines_.size() < kBatchRows && bytes_ < kBatchBytes) continue;
       Flush();
       advance(rows_->fraction_read() - done);
@@ -47,6 +49,9 @@ class TextLoader {
     }
     Flush();
     advance(1 - done);
+    if (total_line != 0) {
+      Note(PlaceOf(text_.file, total_line) + " looks like a total, but is written as a row");
+    }
   }
 
  private:

@@ -64,7 +64,21 @@ class MomentParser {
     int month = 0;
   };
 
+  /// The common case, which deserves a short cut.
+  [[nodiscard]] bool BeginsWithIsoDate() const {
+    if (text_.size() < 10 || text_[4] != '-' || text_[7] != '-') return false;
+    for (const int i : {0, 1, 2, 3, 5, 6, 8, 9}) {
+      if (!IsDigit(text_[i])) return false;
+    }
+    return true;
+  }
+
   bool ReadDate() {
+    if (BeginsWithIsoDate()) {
+      const std::string_view date = text_;
+      text_.remove_prefix(10);
+      return SetDate(date.substr(0, 4), {date.substr(5, 2)}, date.substr(8, 2));
+    }
     if (TakeName(text_, kWeekdays) != 0) TakeAny(text_, "., ");
     negative_year_ = Accept(text_, "-");
     const bool has_sign = negative_year_ || Accept(text_, "+");

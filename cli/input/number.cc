@@ -16,10 +16,17 @@ size_t SeparatorSize(std::string_view text, char mark) {
   return text.starts_with("\u202F") || text.starts_with("\u2009") || text.starts_with("’") ? 3 : 0;
 }
 
+/// Accounts write a negative amount as (12.50) or 12.50-.
+bool TakeLedgerMinus(std::string_view& text) {
+  if (!text.ends_with('-') && !(text.ends_with(')') && Accept(text, "("))) return false;
+  text.remove_suffix(1);
+  return true;
+}
+
 bool ReadWholePart(std::string_view& text, char mark, Number& number) {
   const std::string_view first = TakeDigits(text);
   number.digits = first;
-  number.looks_like_code |= first.size() > 1 && first[0] == '0';
+  number.looks_like_code = first.size() > 1 && first[0] == '0';
   const std::string_view separator = text.substr(0, SeparatorSize(text, mark));
   if (separator.empty()) return true;
   if (first.empty() || first.size() > 3 || first[0] == '0') return false;
@@ -51,7 +58,9 @@ bool ReadExponent(std::string_view& text, Number& number) {
 std::optional<Number> ParseNumber(std::string_view text, char mark) {
   Number number;
   number.negative = Accept(text, "-") || Accept(text, "−");
-  number.looks_like_code = !number.negative && Accept(text, "+");
+  const bool has_plus = !number.negative && Accept(text, "+");
+  const bool in_ledger_style = !number.negative && !has_plus && TakeLedgerMinus(text);
+  number.negative |= in_ledger_style;
   if (!ReadWholePart(text, mark, number)) return std::nullopt;
   if (Accept(text, {&mark, 1})) {
     const std::string_view fraction = TakeDigits(text);
@@ -60,6 +69,7 @@ std::optional<Number> ParseNumber(std::string_view text, char mark) {
     number.exponent = -static_cast<int64_t>(fraction.size());
   }
   if (number.digits.empty() || !ReadExponent(text, number) || !text.empty()) return std::nullopt;
+  number.looks_like_code |= (has_plus || in_ledger_style) && !number.has_fraction;
   number.last_place = number.exponent;
   number.digits.erase(0, number.digits.find_first_not_of('0'));
   for (; number.digits.ends_with('0'); ++number.exponent) number.digits.pop_back();

@@ -19,7 +19,7 @@ struct Number {
   bool has_exponent = false;
   /// The place of the last digit written: 0 for units, -2 for hundredths.
   int64_t last_place = 0;
-  /// It begins with a plus or a needless zero, as phone numbers and codes do.
+  /// Like 007, +4930 and (030), which are likelier codes or phone numbers.
   bool looks_like_code = false;
   bool grouped_by_spaces = false;
 

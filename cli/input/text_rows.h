@@ -76,6 +76,9 @@ inline TextFile OpenText(const DataFile& file, const InputConfig& config,
   return file.kind() == DataFile::Kind::kCsv ? OpenCsv(file, config, expected) : OpenJson(file);
 }
 
+/// Whether a CSV row begins with a word such as Total, as a spreadsheet's sums do.
+bool LooksLikeTotal(const TextRow& row);
+
 /// "data.csv, line 3".
 inline std::string PlaceOf(const DataFile& file, int64_t line) {
   return file.name() + ", line " + std::to_string(line);

@@ -46,6 +46,11 @@ def test_a_duplicate_key_fails_the_whole_write(table):
     assert len(rows_of(table)) == 2
 
 
+def test_a_repeated_key_is_named_by_both_its_lines(table):
+    message = fail("write", table, "-", stdin=b"id\n5\n6\n\n5\n", status="ALREADY_EXISTS")
+    assert "line 2 and standard input, line 5" in message
+
+
 def test_a_row_in_a_gap_is_named_by_its_line():
     create("t", COLUMNS, range={"columns": ["id"], "bounds": [{"lower": [0], "upper": [10]}]})
     assert "standard input, line 5" in fail("write", "t", "-", stdin=b"id\n5\n\n\n12\n")

@@ -124,7 +124,8 @@ def test_duckdb_reads_the_csv_to_the_same_values():
     run("scan", "t.parquet", "--to", "t.csv")
     connection = duck()
     types = {row[0]: row[1] for row in connection.sql("DESCRIBE FROM 't.parquet'").fetchall()}
-    text = f"read_csv('t.csv', header=true, allow_quoted_nulls=false, auto_detect=false, columns={types})"
+    options = f"header=true, allow_quoted_nulls=false, auto_detect=false, columns={types}"
+    text = f"read_csv('t.csv', {options})"
     assert differences(connection, text, "'t.parquet'") == 0
 
 
