@@ -75,7 +75,10 @@ bool Conventions::IsMissingText(size_t column, const Cell& cell, bool may_be_mis
          " and other text are kept; --trim removes them");
   }
   if (const auto& words = config_.null_words; !words.empty()) {
-    return cell.kind == Cell::kBare && std::find(words.begin(), words.end(), text) != words.end();
+    if (std::find(words.begin(), words.end(), text) == words.end()) return false;
+    if (cell.kind == Cell::kBare) return true;
+    Survey();
+    return quotes_everything_;
   }
   if (!may_be_missing || (!text.empty() && !IsNullWord(text))) return false;
   if (cell.kind == Cell::kBare) return IsMissingWord(column, std::string(text));
@@ -128,6 +131,7 @@ void Conventions::Survey() {
     if (!row.problem.empty()) continue;
     for (size_t i = 0; i < row.cells.size(); ++i) {
       const Cell& cell = row.cells[i];
+      quotes_everything_ &= cell.kind == Cell::kQuoted;
       if (cell.is_csv() || cell.kind == Cell::kString) Observe(contents[i], cell, columns_[i]);
     }
   }

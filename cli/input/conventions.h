@@ -76,6 +76,8 @@ class Conventions {
   const TextFile* file_ = nullptr;
   std::function<Content(const std::string&)> content_of_;
   bool surveyed_ = false;
+  /// Then quotes do not mark a word as text.
+  bool quotes_everything_ = true;
   bool noted_padding_ = false;
   std::vector<std::string> headings_;
   std::vector<Evidence> columns_;
