@@ -59,7 +59,7 @@ void RowFilter::Reorder(Node& node) {
   };
   const auto is_better = [&](const Node& a, const Node& b) { return worth(a) > worth(b); };
   if (!std::is_sorted(node.children.begin(), node.children.end(), is_better)) {
-    std::stable_sort(node.children.begin(), node.children.end(), is_better);
+    std::sort(node.children.begin(), node.children.end(), is_better);
   }
 }
 
