@@ -3,6 +3,7 @@
 #include <arrow/util/compression.h>
 
 #include "core/columnar/parquet/damage.h"
+#include "core/columnar/parquet/snappy.h"
 
 namespace scantoken::pq {
 
@@ -22,7 +23,12 @@ Status Decompressor::Use(arrow::Compression::type codec) {
 Result<Bytes> Decompressor::Expand(Bytes stored, int64_t size, ByteBuffer* out) {
   STK_TRY(out->Renew(size));
   // Writers differ on whether nothing compresses to nothing.
-  if (size > 0) {
+  if (size > 0 && codec_->compression_type() == arrow::Compression::SNAPPY) {
+    SnappyDecoder snappy;
+    if (!snappy.Start(stored.data, stored.size, out->data(), size) || !snappy.ExpandTo(size)) {
+      return Damaged("a page is not valid Snappy data");
+    }
+  } else if (size > 0) {
     STK_ASSIGN(const int64_t actual,
                codec_->Decompress(stored.size, stored.data, size, out->data()));
     if (actual != size) return Damaged("a page expands to ", actual, " bytes, not ", size);
