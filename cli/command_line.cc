@@ -23,7 +23,11 @@ constexpr const char* kExamples = R"(Examples:
 /// Shows each value by its name alone.
 class HelpFormatter : public CLI::Formatter {
  public:
-  HelpFormatter() { column_width(30); }
+  HelpFormatter() {
+    column_width(30);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Operands");
+  }
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_type_name().empty() ? "" : " " + option->get_type_name();
   }
@@ -81,6 +85,20 @@ void AddArguments(CLI::App& app, const Command& command, Request& request) {
   AddCommonFlags(app, request.settings);
 }
 
+/// Last first, as CLI11 wants them. It would give `--flag=` the next word for its value.
+std::vector<std::string> WordsToParse(int count, const char* const* words) {
+  std::vector<std::string> reversed;
+  for (int i = count - 1; i > 0; --i) {
+    std::string word = words[i];
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      word.pop_back();
+      reversed.emplace_back();
+    }
+    reversed.push_back(std::move(word));
+  }
+  return reversed;
+}
+
 }  // namespace
 
 std::optional<Invocation> ParseCommandLine(int count, const char* const* words) {
@@ -103,7 +121,7 @@ std::optional<Invocation> ParseCommandLine(int count, const char* const* words) 
   }
   const std::string choose = "name a command: " + Joined(names, ", ");
   try {
-    app.parse(count, words);
+    app.parse(WordsToParse(count, words));
   } catch (const CLI::CallForHelp&) {
     Print(app.help());
     return std::nullopt;

@@ -30,6 +30,19 @@ Batches ScanTable(const stk_client* client, const DataFile& file) {
   return {schema, std::move(next), stk_scan_estimated_rows(scan.get())};
 }
 
+/// The library knows only the temporary copy of a file that was piped in.
+template <typename Body>
+auto UnderItsOwnName(const DataFile& file, const Body& body) {
+  try {
+    return body();
+  } catch (const Failure& failure) {
+    std::string message = failure.what();
+    const size_t at = file.path() == file.name() ? message.npos : message.find(file.path());
+    if (at == message.npos) throw;
+    throw Failure(failure.status(), message.replace(at, file.path().size(), file.name()));
+  }
+}
+
 template <typename T>
 T Intact(arrow::Result<T> result, const DataFile& file) {
   if (result.ok()) return std::move(result).ValueUnsafe();
@@ -46,7 +59,11 @@ BatchPtr Validated(BatchPtr batch, const DataFile& file) {
 }  // namespace
 
 Batches OpenBatches(const stk_client* client, const DataFile& file) {
-  if (file.kind() == DataFile::Kind::kTable) return ScanTable(client, file);
+  if (file.kind() == DataFile::Kind::kTable) {
+    Batches batches = UnderItsOwnName(file, [&] { return ScanTable(client, file); });
+    batches.next = [&file, next = std::move(batches.next)] { return UnderItsOwnName(file, next); };
+    return batches;
+  }
   const auto input = Check(arrow::io::ReadableFile::Open(file.path()), file.name());
   if (file.kind() == DataFile::Kind::kArrowStream) {
     const auto reader = Intact(arrow::ipc::RecordBatchStreamReader::Open(input), file);

@@ -141,6 +141,9 @@ std::optional<std::string> DataFile::DetectEncoding() const {
     }
   }
   if (!has_other) return std::nullopt;
+  if (Read(0, 512).find('\0') != std::string::npos) {
+    throw Failure(STK_INVALID_ARGUMENT, name_ + " is neither text nor Parquet, ORC or Arrow data");
+  }
   // A mix is damaged UTF-8, which converting from UTF-8 then reports by line.
   if (has_utf8) return "UTF-8";
   Note(name_ + " is not UTF-8, so it is read as Windows-1252; --encoding names another");

@@ -81,6 +81,10 @@ def test_an_unknown_option_is_refused_by_name(sales, command):
     assert "colour" in fail(command, sales, "-o", "colour=red")
 
 
+def test_an_empty_value_does_not_swallow_the_next_word(sales):
+    assert run("scan", "--columns=", sales, "--limit=1", "--output=jsonl") == b"{}\n"
+
+
 def test_common_flags_may_come_before_the_command(sales, tmp_path):
     fail("--allow-root", tmp_path, "scan", sales, status="PERMISSION_DENIED")
     assert run("--allow-root", sales, "scan", sales, "--output", "count") == b"120000\n"
