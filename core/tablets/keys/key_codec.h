@@ -26,7 +26,10 @@ struct KeyRange {
     return other.lower >= lower &&
            (upper.empty() || (!other.upper.empty() && other.upper <= upper));
   }
-  [[nodiscard]] bool Overlaps(const KeyRange& other) const { return !Intersect(other).is_empty(); }
+  [[nodiscard]] bool Overlaps(const KeyRange& other) const {
+    const std::string& least = lower < other.lower ? other.lower : lower;
+    return (upper.empty() || least < upper) && (other.upper.empty() || least < other.upper);
+  }
   [[nodiscard]] KeyRange Intersect(const KeyRange& other) const;
   /// The least range that covers both.
   [[nodiscard]] KeyRange Span(const KeyRange& other) const;

@@ -17,6 +17,9 @@ using Box = std::vector<KeyValues>;
 /// A union of boxes, none of them empty.
 using Boxes = std::vector<Box>;
 
+/// `values`, which outlive the result.
+inline KeyValues Borrow(const ValueSet& values) { return {KeyValues(), &values}; }
+
 /// The intersection. Against a single range it costs only as much as the result is long.
 KeyValues Meet(const KeyValues& a, const KeyValues& b);
 /// The keys in both unions.

@@ -21,8 +21,7 @@ Result<Json> DescribeRanges(const Context& context, const Snapshot& snapshot) {
     if (range.hash != definition.hash) json["hash"] = HashSchemaToJson(range.hash, names);
     bounds.push_back(std::move(json));
   }
-  return Json{{"columns", NamesToJson(definition.range_columns, names)},
-              {"bounds", std::move(bounds)}};
+  return bounds;
 }
 
 Json DescribeTablet(const Snapshot& snapshot, const Tablet& tablet) {
@@ -71,7 +70,8 @@ Result<Json> DescribeSnapshot(const Context& context, const Snapshot& snapshot) 
               {"rows", snapshot.root().rows},
               {"primary_key", definition.KeyNames()},
               {"hash", HashSchemaToJson(definition.hash, definition.KeyNames())},
-              {"range", std::move(ranges)},
+              {"range_columns", NamesToJson(definition.range_columns, definition.KeyNames())},
+              {"ranges", std::move(ranges)},
               {"nodes", std::move(nodes)},
               {"replicas", definition.replicas},
               {"tablets", std::move(tablets)}};

@@ -23,13 +23,6 @@ bool IsAll(const Box& box) {
                      [](const KeyValues& values) { return values == nullptr || values->is_all(); });
 }
 
-/// Borrows the values of a predicate that outlives the result.
-KeyValues ValuesOf(const Predicate& predicate) { return {KeyValues(), &predicate.values}; }
-
-Filter WithValues(const Predicate& predicate, ValueSet values) {
-  return Filter::Of({predicate.column, predicate.matches_null, std::move(values), predicate.like});
-}
-
 Boxes MeetWithinBudget(Boxes a, Boxes b) {
   if (a.size() < b.size()) std::swap(a, b);
   if (a.size() * b.size() > kMostBoxes) b = {Enclose(b)};
@@ -97,7 +90,7 @@ Boxes KeySpace::BoxesOf(const Filter& filter) const {
     const std::optional<uint32_t> position = KeyPosition(predicate.column);
     if (position && predicate.values.is_empty()) return {};
     Boxes boxes{all};
-    if (position) boxes[0][*position] = ValuesOf(predicate);
+    if (position) boxes[0][*position] = Borrow(predicate.values);
     return boxes;
   }
   if (filter.is_true() || filter.kind() == Filter::Kind::kAnd) {
@@ -253,61 +246,6 @@ bool KeySpace::Touches(const Partition& partition) {
   const std::vector<uint32_t> indexes = BucketIndexes(partition.hash, partition.range);
   return std::binary_search(indexes.begin(), indexes.end(),
                             BucketIndex(partition.hash, partition.buckets));
-}
-
-/// For each bucket, `predicate` with only the values that can hash to it.
-KeySpace::Shares KeySpace::DealOut(const Predicate& predicate, uint32_t position,
-                                   const HashDimension& dimension) {
-  Box box = whole_;
-  box[position] = ValuesOf(predicate);
-  const size_t index = std::find(dimension.columns.begin(), dimension.columns.end(), position) -
-                       dimension.columns.begin();
-  std::map<uint32_t, std::vector<Value>> values;
-  const bool hashed = HashEach(dimension, box, [&](auto tuple, uint32_t bucket) {
-    values[bucket].push_back(*tuple[index]);
-    return true;
-  });
-  if (!hashed) return std::nullopt;
-  std::map<uint32_t, Filter> shares;
-  for (auto& [bucket, share] : values) {
-    shares.emplace(bucket, WithValues(predicate, ValueSet::Points(std::move(share))));
-  }
-  return shares;
-}
-
-Filter KeySpace::BucketShare(const Filter& term, uint32_t position, const Partition& partition) {
-  const Predicate& predicate = term.predicate();
-  for (size_t i = 0; i < partition.hash.size(); ++i) {
-    const HashDimension& dimension = partition.hash[i];
-    if (!std::binary_search(dimension.columns.begin(), dimension.columns.end(), position)) continue;
-    const auto [known, is_new] = known_shares_.try_emplace({&predicate, dimension});
-    if (is_new) known->second = DealOut(predicate, position, dimension);
-    if (!known->second) break;
-    const auto share = known->second->find(partition.buckets[i]);
-    if (share == known->second->end()) return Filter::False();
-    // Runs of neighbouring values are shorter left whole.
-    const bool is_shorter =
-        share->second.kind() == Filter::Kind::kPredicate &&
-        share->second.predicate().values.range_count() <= predicate.values.range_count();
-    if (is_shorter) return share->second;
-  }
-  return term;
-}
-
-Filter KeySpace::ShareOf(const Partition& partition) {
-  if (is_empty()) return Filter::False();
-  std::optional<Boxes> slabs;
-  return filter_.Rewrite([&](const Filter& term) {
-    const std::optional<uint32_t> position = KeyPosition(term.predicate().column);
-    if (!position || term.predicate().values.range_count() < 2) return term;
-    Filter share = BucketShare(term, *position, partition);
-    if (!slabs) slabs = range_.BoxesOf(partition.range);
-    if (share.is_false() || slabs->empty()) return share;
-    const Predicate& predicate = share.predicate();
-    const KeyValues clipped = Meet(ValuesOf(predicate), Enclose(*slabs)[*position]);
-    if (clipped->range_count() >= predicate.values.range_count()) return share;
-    return WithValues(predicate, *clipped);
-  });
 }
 
 Filter RangeFilter(const Definition& definition, const KeyRange& range, ColumnIds* ids) {

@@ -34,13 +34,22 @@ class KeySpace {
   std::vector<uint32_t> BucketIndexes(const HashSchema& hash, const KeyRange& range);
   bool Touches(const Partition& partition);
 
-  /// A filter that passes the same rows of this space in `partition`, but whose lists of key values
-  /// hold only those that belong there. It is the filter that this space was made from.
+  /// The filter as it applies to this space within `partition`: it has only the alternatives
+  /// and the listed key values that belong there.
   Filter ShareOf(const Partition& partition);
 
  private:
   using Shares = std::optional<std::map<uint32_t, Filter>>;
   using VisitTuple = std::function<bool(std::span<const Value* const>, uint32_t bucket)>;
+
+  /// Where one alternative of an OR can pass rows.
+  struct Reach {
+    KeyRange range;
+    /// For each dimension. An empty list stands for all.
+    std::vector<std::vector<uint32_t>> buckets;
+
+    [[nodiscard]] bool Touches(const Partition& partition) const;
+  };
 
   [[nodiscard]] std::optional<uint32_t> KeyPosition(const Column& column) const;
   [[nodiscard]] Boxes BoxesOf(const Filter& filter) const;
@@ -48,6 +57,10 @@ class KeySpace {
   std::vector<uint32_t> BucketsOf(const HashDimension& dimension, const Box& box);
   Shares DealOut(const Predicate& predicate, uint32_t position, const HashDimension& dimension);
   Filter BucketShare(const Filter& term, uint32_t position, const Partition& partition);
+  Filter ListShare(const Filter& term, const Partition& partition);
+  const std::vector<Reach>& ReachesOf(const std::vector<Filter>& alternatives,
+                                      const HashSchema& hash);
+  Filter Share(const Filter& filter, const Partition& partition);
 
   Partitioner partitioner_;
   Tuple key_;
@@ -64,6 +77,7 @@ class KeySpace {
   int64_t steps_left_;
   std::map<std::pair<HashDimension, Box>, std::vector<uint32_t>> known_buckets_;
   std::map<std::pair<const Predicate*, HashDimension>, Shares> known_shares_;
+  std::map<std::pair<const void*, HashSchema>, std::vector<Reach>> known_reaches_;
 };
 
 /// Passes the rows whose encoded range columns lie in `range`. Adds those columns to `ids`.

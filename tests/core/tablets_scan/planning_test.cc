@@ -129,6 +129,20 @@ TEST(Planning, AListIsSharedUnderADimensionOfSeveralColumns) {
   EXPECT_EQ(values, 6U);
 }
 
+TEST(Planning, ATokenCarriesOnlyItsShareOfAListOfWholeKeys) {
+  const TabletsTable table(
+      SpecOf("a:int32,b:int32", "a,b", Hashed(4, R"("a", "b")") + "," + EvenRanges(2, 100)));
+  Rows keys;
+  for (int i = 0; i < 200; ++i) {
+    keys.push_back("(a = " + std::to_string(i) + " AND b = " + std::to_string(-i) + ")");
+  }
+  size_t alternatives = 0;
+  for (const Token& token : table.Plan(kLatest, Join(keys, " OR "))) {
+    alternatives += token.part().spec.filter.children().size();
+  }
+  EXPECT_EQ(alternatives, keys.size());
+}
+
 TEST(Planning, TokensOfAWideTableAreSmall) {
   std::string columns = "key:int64";
   for (int i = 0; i < 100; ++i) columns += ",column_" + std::to_string(i) + ":int64";
