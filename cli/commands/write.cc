@@ -11,7 +11,7 @@ namespace {
 
 /// To delete, rows need only their key, whatever else the table requires.
 SchemaPtr InputSchema(const stk_table* table, const std::string& mode) {
-  const SchemaPtr schema = MakeSchema(stk_table_schema, table, nullptr, SignalCancel());
+  SchemaPtr schema = MakeSchema(stk_table_schema, table, nullptr, SignalCancel());
   if (mode != "delete") return schema;
   arrow::FieldVector fields;
   for (const auto& field : schema->fields()) fields.push_back(field->WithNullable(true));

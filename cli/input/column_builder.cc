@@ -152,9 +152,9 @@ class Appender {
   template <typename ArrowType>
   const char* Integer(const Cell& cell, ArrayBuilder& out) {
     using T = typename ArrowType::c_type;
-    std::optional<T> value = T{};
+    T value = 0;
     const char* end = cell.text.data() + cell.text.size();
-    if (const auto read = std::from_chars(cell.text.data(), end, *value);
+    if (const auto read = std::from_chars(cell.text.data(), end, value);
         read.ec != std::errc() || read.ptr != end) {
       const auto number = conventions_.ReadNumber(source_, cell);
       if (!number) return "";
@@ -163,9 +163,10 @@ class Appender {
         return ": a spreadsheet may have rounded it; write all its digits";
       }
       const auto wide = number->ToInteger();
-      value = wide && std::in_range<T>(*wide) ? std::optional<T>(*wide) : std::nullopt;
+      if (!wide || !std::in_range<T>(*wide)) return ": it is out of range";
+      value = static_cast<T>(*wide);
     }
-    return Put<arrow::NumericBuilder<ArrowType>>(value, out, ": it is out of range");
+    return Put<arrow::NumericBuilder<ArrowType>>(std::optional(value), out, "");
   }
 
   template <typename ArrowType>
