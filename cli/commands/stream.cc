@@ -233,6 +233,7 @@ void RunStream(Request& request) {
   } else if (holds && !settings.Has("hold")) {
     settings.Add("hold", state.HoldName());
   }
+  if (const auto saved = state.Load()) settings.Add("resume", saved->offset);
   const auto stream = Make<stk_stream>(stk_stream_new, table.get(), ToOptions(settings).get(),
                                        filter.get(), SignalCancel());
   FinishWritesOnStop();

@@ -11,6 +11,7 @@ Result<StreamConfig> StreamConfig::Parse(const Options& options, Expression filt
     reader.Refuse("limit", "a stream would lose rows to it; limit each step with 'max_rows'");
   }
   config.start = SnapshotChoice::Read(reader, "start");
+  config.resume = reader.Text("resume");
   config.hold_name = reader.Text("hold").value_or("");
   config.hold_lifetime = reader.Duration("hold_lifetime").value_or(config.hold_lifetime);
   if (const auto directory = reader.Text("state_dir")) {

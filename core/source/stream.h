@@ -16,6 +16,9 @@ struct StreamConfig {
   ScanConfig scan;
   /// Absent: begin with all that the table holds. Else only what comes after this state.
   std::optional<SnapshotChoice> start;
+  /// An offset of the stream that this one continues, whose columns it takes. A stream of files
+  /// has them in its log, and ignores this.
+  std::optional<std::string> resume;
   /// Where a stream of files keeps its log. Other formats ignore it.
   std::optional<Uri> state_directory;
   /// The hold that keeps unread history from expiring. Without a name nothing is written.

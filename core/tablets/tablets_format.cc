@@ -3,6 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "core/tablets/changes/change_stream.h"
+#include "core/tablets/changes/changes_reshape.h"
+#include "core/tablets/changes/changes_source.h"
+#include "core/tablets/changes/changes_work.h"
 #include "core/tablets/plan/describe.h"
 #include "core/tablets/plan/planner.h"
 #include "core/tablets/plan/reshape.h"
@@ -30,7 +34,7 @@ class TabletsTable final : public Table {
 
   [[nodiscard]] std::string_view format() const override { return kFormatName; }
   [[nodiscard]] uint32_t capabilities() const override {
-    return kBatchRead | kTimeTravel | (uri_.is_local() ? kWrite | kDelete : 0);
+    return kBatchRead | kStreamRead | kTimeTravel | (uri_.is_local() ? kWrite | kDelete : 0);
   }
 
   Result<SchemaPtr> Schema(const Context& context) override {
@@ -57,9 +61,9 @@ class TabletsTable final : public Table {
     });
   }
 
-  Result<std::shared_ptr<Stream>> NewStream(const Context& /*context*/,
-                                            const StreamConfig& /*config*/) override {
-    return Error(Code::kUnsupported, "a tablets table cannot be streamed");
+  Result<std::shared_ptr<Stream>> NewStream(const Context& context,
+                                            const StreamConfig& config) override {
+    return NewChangeStream(context, {uri_, id_}, choice_, config);
   }
 
   Result<std::shared_ptr<TableEditor>> Editor() override { return MakeEditor(uri_, id_); }
@@ -107,24 +111,30 @@ class TabletsFormat final : public Format {
     return TabletsTable::Open(context, uri, {});
   }
 
-  Status Validate(const Part& part) const override { return RowsWork::Decode(part).status(); }
+  Status Validate(const Part& part) const override {
+    if (ChangesWork::IsIn(part)) return ChangesWork::Decode(part).status();
+    return RowsWork::Decode(part).status();
+  }
 
   [[nodiscard]] Json Inspect(const Part& part) const override {
+    if (const auto changes = ChangesWork::Decode(part); changes.ok()) return changes->Inspect();
     const Result<RowsWork> work = RowsWork::Decode(part);
     if (!work.ok()) return Json::object();
     return {{"snapshot", work->SnapshotToJson()}, {"bounds", work->scope.BoundsToJson()}};
   }
 
   [[nodiscard]] bool CanResume(const Part& part) const override {
-    return part.spec.settings.fault_tolerant;
+    return part.spec.settings.fault_tolerant || ChangesWork::IsIn(part);
   }
 
   Result<std::unique_ptr<Source>> Read(const Context& context, const Part& part,
                                        Counters* counters) const override {
+    if (ChangesWork::IsIn(part)) return ReadChanges(context, part, counters);
     return ReadRows(context, part, counters);
   }
 
   Result<int64_t> StoredBytes(const Context& context, const Part& part) const override {
+    if (ChangesWork::IsIn(part)) return StoredBytesOfChanges(context, part);
     STK_ASSIGN(const RowsWork work, RowsWork::Decode(part));
     STK_ASSIGN(const Selection selection, work.Resolve(context, part));
     return selection.StoredBytes();
@@ -132,11 +142,13 @@ class TabletsFormat final : public Format {
 
   Result<std::vector<Part>> Split(const Context& context, const Part& part,
                                   int64_t count) const override {
+    if (ChangesWork::IsIn(part)) return SplitChanges(context, part, count);
     return SplitRows(context, part, count);
   }
 
   Result<std::optional<Part>> Narrow(const Context& context, const Part& part,
                                      const Expression& filter) const override {
+    if (ChangesWork::IsIn(part)) return NarrowChanges(context, part, filter);
     return NarrowRows(context, part, filter);
   }
 };

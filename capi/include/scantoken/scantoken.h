@@ -375,6 +375,7 @@ typedef struct stk_stream stk_stream;
  * `_change` and `_version`. A table of files yields each file once. Options: those of stk_scan_new
  * but for snapshot and limit, and
  *   start           "latest", a version or a time: only what comes after that
+ *   resume          tablets: the stored offset, on a restart, to keep the columns it began with
  *   state_dir       files (required): a folder for the log of files seen
  *   hold            tablets: the name of a hold that keeps unread history from expiring
  *   hold_lifetime   duration: how long the hold lasts after each commit (7d) */
