@@ -10,6 +10,7 @@
 #include "core/tablets/write/input.h"
 #include "core/tablets/write/router.h"
 #include "core/tablets/write/shelf.h"
+#include "core/tablets/write/sorted_lead.h"
 #include "core/tablets/write/sorter.h"
 
 namespace scantoken::tablets {
@@ -79,7 +80,6 @@ class TabletsWriter final : public Writer {
     if (steps_.empty() || steps_.back().action != action) {
       STK_TRY(EndStep());
       steps_.push_back({action});
-      sorter_.emplace(context_, *snapshot_, workspace_, action, config_.buffer_bytes, rows_ + 1);
     }
     std::vector<uint32_t>& given = steps_.back().given_columns;
     for (const uint32_t id : shape_->GivenColumns()) given.push_back(id);
@@ -93,9 +93,29 @@ class TabletsWriter final : public Writer {
                shape_->Convert(batch, rows_ + 1, context_.pool()));
     STK_ASSIGN(const KeyList keys, EncodeKeys(columns));
     STK_ASSIGN(const std::vector<uint32_t> tablets, router_.Find(keys, rows_ + 1));
+    STK_TRY(ChooseDestination(keys, tablets));
     rows_ += batch.num_rows();
-    return sorter_->Add(columns, keys, tablets);
+    return lead_ ? lead_->Append(columns, keys) : sorter_->Add(columns, keys, tablets);
   }
+
+  /// Leaves either a lead or a sorter for these rows. Rows that end a lead begin a new step.
+  Status ChooseDestination(const KeyList& keys, const std::vector<uint32_t>& tablets) {
+    if (sorter_ || (lead_ && lead_->Continues(keys, tablets))) return Status::OK();
+    const Action& action = shape_->action();
+    if (lead_) {
+      STK_TRY(EndStep());
+      steps_.push_back({action, steps_.back().given_columns});
+    } else {
+      lead_ =
+          SortedLead::Begin(ShelfOf(router_.tablets()[tablets[0]]), action.columns, keys, tablets);
+    }
+    if (!lead_) {
+      sorter_.emplace(context_, *snapshot_, workspace_, action, config_.buffer_bytes, rows_ + 1);
+    }
+    return Status::OK();
+  }
+
+  Shelf ShelfOf(const Tablet& tablet) { return {context_, snapshot_, workspace_, tablet.nodes}; }
 
   Result<KeyList> EncodeKeys(const std::vector<ArrayPtr>& columns) const {
     const std::vector<uint32_t>& ids = shape_->action().columns;
@@ -113,13 +133,17 @@ class TabletsWriter final : public Writer {
   }
 
   Status EndStep() {
+    if (const std::unique_ptr<SortedLead> lead = std::move(lead_)) {
+      Tablet& tablet = steps_.back().tablets.emplace_back(router_.tablets()[lead->tablet()]);
+      return lead->Finish().Value(&tablet.files);
+    }
     if (!sorter_) return Status::OK();
     STK_ASSIGN(const std::vector<uint32_t> touched, sorter_->Finish());
     Step& step = steps_.back();
     for (const uint32_t index : touched) step.tablets.push_back(router_.tablets()[index]);
     STK_TRY(ForEachTablet(context_, touched.size(), [&](size_t i) {
-      const Shelf shelf{context_, snapshot_, workspace_, step.tablets[i].nodes};
-      return shelf.Write(*sorter_->Read(touched[i]), step.action.columns)
+      return ShelfOf(step.tablets[i])
+          .Write(*sorter_->Read(touched[i]), step.action.columns)
           .Value(&step.tablets[i].files);
     }));
     sorter_.reset();
@@ -151,7 +175,8 @@ class TabletsWriter final : public Writer {
   Router router_;
   std::optional<InputShape> shape_;
   bool has_new_shape_ = false;
-  /// For the last of `steps_`, which has no files yet.
+  /// At most one of these has the rows of the last of `steps_`, which lists no files yet.
+  std::unique_ptr<SortedLead> lead_;
   std::optional<Sorter> sorter_;
   std::vector<Step> steps_;
   int64_t rows_ = 0;

@@ -76,6 +76,21 @@ TEST(Write, SpillsOfSpillsKeepTheLastRowOfEachKey) {
   EXPECT_EQ(table.Files("_tablets/leases"), Rows());
 }
 
+TEST(Write, SortedInputIsNotSpilledAndMayStopBeingSorted) {
+  const WrittenTable table("", "id:int64,n:int64");
+  std::vector<BatchPtr> batches;
+  for (int64_t first = 0; first < 20'000; first += 2000) batches.push_back(Numbers(first, 2000));
+  batches.push_back(Numbers(19'999, 2, 1));
+  const Context watched = table.watched();
+  Ok(table.Commit(
+      {Ok(table.TryStage(batches, {{"mode", "upsert"}, {"buffer_size", "256KiB"}}, &watched))}));
+  EXPECT_EQ(table.disk().count(Op::kCreate, "spills"), 0);
+  EXPECT_EQ(table.Head()->root().rows, 20'001);
+  EXPECT_EQ(Sorted(table.Read({}, "id > 19997")), (Rows{"19998|0", "19999|1", "20000|1"}));
+  EXPECT_TRUE(Fails(table.Commit({Ok(table.TryStage(batches))}, {.overwrite = true}),
+                    Code::kAlreadyExists, "(19999) is in the input twice"));
+}
+
 /// The rows of a table of id, a and b, by id.
 using Model = std::map<int64_t, std::pair<std::string, std::string>>;
 
