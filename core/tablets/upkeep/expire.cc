@@ -70,8 +70,10 @@ class Expiry {
     STK_ASSIGN(const int64_t held, FirstHeldVersion());
     report_.oldest_version = std::max(oldest, std::min(young, held));
     report_.snapshots_expired = report_.oldest_version - oldest;
-    // Written even if it stays, since an interrupted expiry may have left it not yet durable.
-    STK_TRY(WriteOldestVersion(context_, table_.uri, report_.oldest_version));
+    // An interrupted expiry may have moved the mark without making that durable.
+    STK_TRY(report_.snapshots_expired > 0
+                ? WriteOldestVersion(context_, table_.uri, report_.oldest_version)
+                : context_.fs().SyncDirectory(layout_.metadata()));
     WriteHeadHint(context_, table_.uri, head_->version());
     STK_TRY(EndLeases());
     return RemoveTemporaries();

@@ -35,6 +35,17 @@ Status Router::LoadRanges(const KeyList& range_keys) {
   return Status::OK();
 }
 
+bool Router::CanAdd(const Tablet& tablet) const {
+  const KeyRange span{tablet.partition.StartKey(), tablet.partition.EndKey()};
+  auto last = span.upper.empty() ? by_start_key_.end() : by_start_key_.lower_bound(span.upper);
+  if (last != by_start_key_.begin()) {
+    --last;
+    if (span.Overlaps({last->first, tablets_[last->second].partition.EndKey()})) return false;
+  }
+  return std::all_of(tablet.nodes.begin(), tablet.nodes.end(),
+                     [&](uint32_t node) { return node < node_count_; });
+}
+
 Result<uint32_t> Router::Locate(Route route, std::string_view range_key) {
   const std::vector<uint32_t> buckets = BucketsAt(ranges_[route.range].hash, route.bucket_index);
   const std::string key = EncodeBuckets(buckets).append(range_key);
@@ -47,17 +58,10 @@ Result<uint32_t> Router::Locate(Route route, std::string_view range_key) {
   }
   STK_ASSIGN(std::vector<Tablet> found, snapshot_->Tablets(context_, KeyRange::Closed(key, key)));
   if (found.size() != 1) return snapshot_->blobs().Malformed(snapshot_->root().tablets);
-  // A key must keep to one tablet, and the writer knows only the nodes that it began with.
+  if (!CanAdd(found[0])) return ChangedMeanwhile();
   const auto index = static_cast<uint32_t>(tablets_.size());
-  const auto [entry, is_new] = by_start_key_.emplace(found[0].partition.StartKey(), index);
-  const std::string end = found[0].partition.EndKey();
-  const auto next = std::next(entry);
-  if (!is_new || (next != by_start_key_.end() && (end.empty() || next->first < end)) ||
-      std::any_of(found[0].nodes.begin(), found[0].nodes.end(),
-                  [&](uint32_t node) { return node >= node_count_; })) {
-    return ChangedMeanwhile();
-  }
   found[0].files = {};
+  by_start_key_.emplace(found[0].partition.StartKey(), index);
   tablets_.push_back(std::move(found[0]));
   return index;
 }

@@ -27,6 +27,8 @@ class Router {
  private:
   Result<std::vector<uint32_t>> FindInSnapshot(const KeyList& keys, int64_t first_row);
   Status LoadRanges(const KeyList& range_keys);
+  /// A key must keep to one tablet, and the writer knows only the nodes that it began with.
+  [[nodiscard]] bool CanAdd(const Tablet& tablet) const;
   /// The tablet with the buckets of `route` that holds `range_key`.
   Result<uint32_t> Locate(Route route, std::string_view range_key);
 

@@ -21,7 +21,13 @@ std::optional<Step> GetStep(const fb::stage::Step& stored, const Snapshot& head,
   if (stored.mode() > fb::stage::Mode::MAX) return {};
   Step step{{static_cast<WriteMode>(stored.mode()), GetList(stored.columns())},
             GetList(stored.given_columns())};
-  if (!std::is_sorted(step.action.columns.begin(), step.action.columns.end())) return {};
+  const std::vector<uint32_t>& columns = step.action.columns;
+  if (std::adjacent_find(columns.begin(), columns.end(), std::greater_equal()) != columns.end()) {
+    return {};
+  }
+  for (const uint32_t key : head.definition().primary_key) {
+    if (!std::binary_search(columns.begin(), columns.end(), key)) return {};
+  }
   for (uint32_t i = 0; i < SizeOf(stored.tablets()); ++i) {
     std::optional<Tablet> tablet = GetTablet(stored.tablets()->Get(i));
     if (!tablet || !head.Fits(*tablet)) return {};

@@ -139,6 +139,19 @@ TEST(Faults, InAnExpiry) {
                  kBefore});
 }
 
+TEST(Faults, AFullDiskFailsAWriteWithoutLitterAndStillLetsOrphansBeSwept) {
+  const WrittenTable table;
+  table.Write(Ids(0, 1));
+  const Rows files = table.Files("data");
+  Ok(table.TryStage({Ids(1, 2)}, {{"lease", "0s"}}));
+  table.disk().SetHook([](Op op, const Uri&) {
+    return op == Op::kAppend ? Error(Code::kIo, "No space left on device") : Status::OK();
+  });
+  EXPECT_TRUE(Fails(table.TryWrite(Ids(2, 3)), Code::kIo, "No space"));
+  EXPECT_EQ(Ok(table.editor().Expire(table.watched(), {}))["files_removed"], 1);
+  EXPECT_EQ(table.Files("data"), files);
+}
+
 TEST(Faults, ARepeatIsAcknowledgedOnlyOnceTheFirstCommitIsDurable) {
   const WrittenTable table;
   const std::string stage = table.Stage(Ids(0, 1));
