@@ -55,15 +55,19 @@ def from_pyarrow() -> Path:
     return cached("lineitem-pyarrow-1", make) / "lineitem.parquet"
 
 
+def columns(schema: pyarrow.Schema) -> list[dict[str, object]]:
+    """As a table's spec lists them."""
+    names = {"date32[day]": "date", "decimal128(15, 2)": "decimal(15,2)", "string_view": "string"}
+    return [
+        {"name": field.name, "type": names.get(str(field.type), str(field.type)), "nullable": False}
+        for field in schema
+    ]
+
+
 def as_tablets(folder: Path) -> Path:
     """Writes the rows to a new table in `folder`. It is not cached, since the writer is ours."""
     table = rows()
-    names = {"date32[day]": "date", "decimal128(15, 2)": "decimal(15,2)"}
-    columns = [
-        {"name": field.name, "type": names.get(str(field.type), str(field.type)), "nullable": False}
-        for field in table.schema
-    ]
-    spec = {"columns": columns, "primary_key": ["l_orderkey", "l_linenumber"]}
+    spec = {"columns": columns(table.schema), "primary_key": ["l_orderkey", "l_linenumber"]}
     path = folder / "lineitem"
     library.write(library.create_table(library.new_client(), path, spec), table.to_batches())
     return path
