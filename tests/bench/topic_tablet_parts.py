@@ -9,6 +9,7 @@ import pyarrow
 from harness import Report, milliseconds, race, ratio, table, timed
 
 PARTS = 8
+UPPER_KEY = "[1000000]"
 
 
 def measure(client: library.Handle, token: library.Handle, resumes: bool) -> list[str]:
@@ -38,7 +39,7 @@ def measure(client: library.Handle, token: library.Handle, resumes: bool) -> lis
 def measure_orders(client: library.Handle, handle: library.Handle, state: str) -> list[list[str]]:
     lines = []
     for order, resumes in (("any", False), ("key", True)):
-        [token] = library.plan(handle, fault_tolerant=str(resumes).lower())
+        [token] = library.plan(handle, upper_key=UPPER_KEY, fault_tolerant=str(resumes).lower())
         lines.append([state, order, *measure(client, token, resumes)])
     return lines
 
