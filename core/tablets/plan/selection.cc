@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "core/tablets/read/data_file.h"
@@ -63,8 +65,9 @@ void AddMarks(const Profile& profile, const KeyRange& keys, std::vector<Mark>* m
 
 /// The marks nearest to each of `count - 1` evenly spaced ranks, none with nothing on one side.
 std::vector<std::string> ChooseCuts(std::vector<Mark> marks, int64_t count) {
-  std::stable_sort(marks.begin(), marks.end(),
-                   [](const Mark& a, const Mark& b) { return a.key < b.key; });
+  std::sort(marks.begin(), marks.end(), [](const Mark& a, const Mark& b) {
+    return std::tie(a.key, a.below, a.above) < std::tie(b.key, b.below, b.above);
+  });
   std::vector<double> ranks;
   double total = 0;
   for (const Mark& mark : marks) {
@@ -120,6 +123,7 @@ Result<Selection> Selection::Make(const Context& context, SnapshotPtr snapshot, 
                                   const KeySpace& space, std::span<Tablet> tablets) {
   Selection selection{std::move(snapshot), std::move(request)};
   const KeyRange keys = selection.request.keys.Intersect(selection.request.filter_keys);
+  std::multimap<std::string, SelectedFile> by_key;
   for (Tablet& tablet : tablets) {
     for (DataFile& file : tablet.files) {
       const KeyRange held = KeyRange::Closed(file.min_key, file.max_key);
@@ -129,15 +133,14 @@ Result<Selection> Selection::Make(const Context& context, SnapshotPtr snapshot, 
         rows = profile.MostRowsIn(keys);
       }
       if (rows > 0) {
-        selection.files.push_back({tablet.nodes, std::move(file), rows});
+        const auto entry = by_key.emplace(file.min_key, SelectedFile{tablet.nodes, {}, rows});
+        entry->second.file = std::move(file);
       } else {
         ++selection.files_skipped;
       }
     }
   }
-  std::stable_sort(
-      selection.files.begin(), selection.files.end(),
-      [](const SelectedFile& a, const SelectedFile& b) { return a.file.min_key < b.file.min_key; });
+  for (auto& [key, file] : by_key) selection.files.push_back(std::move(file));
   return selection;
 }
 

@@ -53,6 +53,29 @@ void AddMostlyLiveRows(RowRange range, const RowSet& deleted, std::vector<RowRan
   }
 }
 
+/// Removing a node copies its files to others, which an older snapshot does not list.
+std::vector<Uri> MovedCopies(const Context& context, const FileRead& read) {
+  if (read.nodes.empty()) return {};
+  const Result<SnapshotPtr> head =
+      Snapshot::Open(context, read.snapshot->table(), {}, read.snapshot->table_id());
+  if (!head.ok()) return {};
+  const std::vector<NodeEntry>& nodes = (*head)->nodes();
+  NodeList in_use;
+  bool moved = false;
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].removed_in == 0) {
+      in_use.push_back(node);
+    } else if (std::find(read.nodes.begin(), read.nodes.end(), node) != read.nodes.end()) {
+      moved = true;
+    }
+  }
+  std::vector<Uri> copies;
+  if (!moved) return copies;
+  for (const Replica& replica : (*head)->Replicas(in_use))
+    copies.push_back(replica.Locate(read.file));
+  return copies;
+}
+
 class DataFileReader final : public FileReader {
  public:
   DataFileReader(Context context, FileRead read)
@@ -116,7 +139,8 @@ class DataFileReader final : public FileReader {
     const std::vector<Replica> replicas =
         OrderReplicas(snapshot.Replicas(read_.nodes), *context_.environment,
                       read_.request.spec.settings.replica_selection);
-    input_ = OpenReplicated(context_, replicas, read_.file, std::move(sums), read_.counters);
+    input_ = OpenReplicated(context_, replicas, read_.file, std::move(sums), read_.counters,
+                            [this] { return MovedCopies(context_, read_); });
     ++read_.counters->files_opened;
     STK_ASSIGN(footer_, ParquetKind().open(context_, input_, read_.counters));
     if (footer_->row_count() != read_.file.rows) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <list>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -24,16 +25,18 @@ bool IsDamage(const Status& status) {
 class ReplicatedFile final : public InputFile {
  public:
   ReplicatedFile(Context context, std::vector<Uri> copies, int64_t size,
-                 std::vector<uint64_t> block_sums, Counters* counters)
+                 std::vector<uint64_t> block_sums, Counters* counters, FindCopies other_copies)
       : context_(std::move(context)),
-        copies_(std::move(copies)),
+        uri_(copies[0]),
         sums_(std::move(block_sums)),
-        remote_(context_.fs().IsRemote(copies_[0])),
-        counters_(counters) {
+        remote_(context_.fs().IsRemote(uri_)),
+        counters_(counters),
+        copies_(std::move(copies)),
+        other_copies_(std::move(other_copies)) {
     info_.size = size;
   }
 
-  [[nodiscard]] const Uri& uri() const override { return copies_[0]; }
+  [[nodiscard]] const Uri& uri() const override { return uri_; }
   [[nodiscard]] const FileInfo& info() const override { return info_; }
   [[nodiscard]] bool is_remote() const override { return remote_; }
   Status CheckUnchanged() const override { return Status::OK(); }
@@ -97,17 +100,28 @@ class ReplicatedFile final : public InputFile {
     while (true) {
       STK_TRY(context_.cancel.Check());
       int64_t good = 0;
-      const Status status = ReadCurrentCopy(offset, out, &good);
+      Status status = ReadCurrentCopy(offset, out, &good);
       if (status.ok() || CodeOf(status) == Code::kCancelled) return status;
       if (good > 0) failures.clear();
       failures.push_back(status);
-      if (failures.size() == copies_.size()) return Summarize(failures);
+      if (failures.size() == copies_.size() && !AddOtherCopies()) return Summarize(failures);
       offset += good;
       out = out.subspan(good);
       open_.reset();
       current_ = (current_ + 1) % copies_.size();
       ++counters_->replica_failovers;
     }
+  }
+
+  /// They come next in turn. False if there are none.
+  bool AddOtherCopies() const {
+    if (!other_copies_) return false;
+    const size_t before = copies_.size();
+    for (Uri& copy : std::exchange(other_copies_, nullptr)()) {
+      if (std::find(copies_.begin(), copies_.end(), copy) != copies_.end()) continue;
+      copies_.insert(copies_.begin() + static_cast<ptrdiff_t>(current_) + 1, std::move(copy));
+    }
+    return copies_.size() > before;
   }
 
   Status ReadCurrentCopy(int64_t offset, std::span<uint8_t> out, int64_t* good) const {
@@ -137,13 +151,15 @@ class ReplicatedFile final : public InputFile {
   }
 
   Context context_;
-  std::vector<Uri> copies_;
+  Uri uri_;
   std::vector<uint64_t> sums_;
   bool remote_;
   Counters* counters_;
   FileInfo info_;
 
   mutable std::mutex mutex_;
+  mutable std::vector<Uri> copies_;
+  mutable FindCopies other_copies_;
   mutable size_t current_ = 0;
   mutable std::shared_ptr<InputFile> open_;
   /// Most recently used first.
@@ -158,20 +174,25 @@ std::vector<Replica> OrderReplicas(std::vector<Replica> replicas, const Environm
     if (EqualsIgnoringCase(replica.host, environment.host)) return 0;
     return !replica.location.empty() && replica.location == environment.location ? 1 : 2;
   };
-  std::stable_sort(replicas.begin() + (selection == ReplicaSelection::kLeader ? 1 : 0),
-                   replicas.end(),
-                   [&](const Replica& a, const Replica& b) { return distance(a) < distance(b); });
+  std::multimap<int, Replica> ranked;
+  for (Replica& replica : replicas) {
+    const bool leads = ranked.empty() && selection == ReplicaSelection::kLeader;
+    const int rank = leads ? -1 : distance(replica);
+    ranked.emplace(rank, std::move(replica));
+  }
+  replicas.clear();
+  for (auto& [rank, replica] : ranked) replicas.push_back(std::move(replica));
   return replicas;
 }
 
 std::shared_ptr<InputFile> OpenReplicated(Context context, const std::vector<Replica>& replicas,
                                           const DataFile& file, std::vector<uint64_t> block_sums,
-                                          Counters* counters) {
+                                          Counters* counters, FindCopies other_copies) {
   std::vector<Uri> copies;
   copies.reserve(replicas.size());
   for (const Replica& replica : replicas) copies.push_back(replica.Locate(file));
   return std::make_shared<ReplicatedFile>(std::move(context), std::move(copies), file.size,
-                                          std::move(block_sums), counters);
+                                          std::move(block_sums), counters, std::move(other_copies));
 }
 
 }  // namespace scantoken::tablets

@@ -119,6 +119,17 @@ TEST_F(Replicas, NoneIsOpenedOutsideTheAllowedRoots) {
   EXPECT_EQ(Ok(ReadTokens(tokens_, NewContext(one_node))).size(), rows_.size());
 }
 
+TEST(RemovedNode, AnOlderTokenFindsTheFilesWhereTheyWereMoved) {
+  const TabletsTable table(SpecOf("id:int64", "id", R"("nodes": [{"host": "w1", "uri": "$DIR/w1"},
+      {"host": "w2", "uri": "$DIR/w2"}, {"host": "w3", "uri": "$DIR/w3"}])"));
+  table.Write(Ids(0, 10));
+  const Tokens tokens = table.Plan();
+  const std::string host = tokens.at(0).part().replicas.at(0).host;
+  table.Alter(R"({"action": "remove-node", "host": ")" + host + R"("})");
+  ASSERT_EQ(std::remove(DataFilesIn(table.folder() + "/" + host).at(0).c_str()), 0);
+  EXPECT_EQ(Ok(ReadTokens(tokens)), IdRows(0, 10));
+}
+
 class UntrustedWork : public testing::Test {
  protected:
   void SetUp() override {
