@@ -5,7 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from command import TIMEOUT, call, fail, run, started, wait_until
+from command import TIMEOUT, call, create, fail, run, started, wait_until, write
 
 ONCE = ["--state", "state", "--once"]
 
@@ -79,3 +79,15 @@ def test_a_damaged_state_is_refused():
     run("stream", "landing", *ONCE)
     Path("state/offset").write_text("{")
     assert "state/offset" in fail("stream", "landing", *ONCE)
+
+
+def test_a_restart_keeps_the_columns_and_the_unread_history_of_a_table():
+    write(create("t", {"id": "int64", "name": "string"}), "id,name\n1,Ada\n")
+    follow = ["stream", "t", *ONCE, "--columns", "name"]
+    assert run(*follow) == b"name,_change,_version\nAda,insert,2\n"
+    run("alter", "t", "rename-column", "name", "title")
+    write("t", "id,title\n1,Eve\n", "--mode", "upsert")
+    run("alter", "t", "drop-column", "title")
+    run("expire", "t", "--older-than", "0s")
+    assert run(*follow) == b"name,_change,_version\nAda,update_before,4\nEve,update_after,4\n"
+    assert "'name' was dropped" in fail(*follow, status="STALE")
