@@ -86,6 +86,18 @@ class State {
   Descriptor lock_;
 };
 
+Owned<stk_stream> OpenStream(const stk_table* table, Settings settings, const stk_filter* filter,
+                             const State& state) {
+  const auto saved = state.Load();
+  if (saved) settings.Add("resume", saved->offset);
+  try {
+    return Make<stk_stream>(stk_stream_new, table, ToOptions(settings).get(), filter,
+                            SignalCancel());
+  } catch (const Failure& failure) {
+    throw saved ? failure.At("cannot resume from " + state.position_file()) : failure;
+  }
+}
+
 class Follower {
  public:
   Follower(const stk_client* client, const stk_stream* stream, const State& state,
@@ -233,9 +245,7 @@ void RunStream(Request& request) {
   } else if (holds && !settings.Has("hold")) {
     settings.Add("hold", state.HoldName());
   }
-  if (const auto saved = state.Load()) settings.Add("resume", saved->offset);
-  const auto stream = Make<stk_stream>(stk_stream_new, table.get(), ToOptions(settings).get(),
-                                       filter.get(), SignalCancel());
+  const auto stream = OpenStream(table.get(), settings, filter.get(), state);
   FinishWritesOnStop();
   Follower(client.get(), stream.get(), state, config, limits).Follow(once, poll);
 }
