@@ -52,5 +52,5 @@ def run(report: Report) -> None:
         ]
         for mark, (seconds, processor, moved) in zip(MARKS, costs, strict=True)
     ]
-    header = ["Earlier commits", "ms", "Processor ms", "KiB read and written", "Time over the first"]
+    header = ["Earlier commits", "ms", "Processor ms", "KiB read and written", "Time over first"]
     report.add("commits", table(header, lines))
