@@ -2,6 +2,8 @@ package org.scantoken;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -49,6 +51,11 @@ public abstract class Config<T extends Config<T>> implements Serializable, Clone
 
   static String text(Duration duration) {
     return duration.toMillis() + "ms";
+  }
+
+  /** Commit times are whole microseconds, so rounding down picks the same snapshot. */
+  static String text(Instant time) {
+    return time.truncatedTo(ChronoUnit.MICROS).toString();
   }
 
   static String text(Enum<?> choice) {

@@ -17,7 +17,7 @@ public final class HoldConfig extends Config<HoldConfig> {
 
   /** The same, by time. */
   public HoldConfig snapshot(Instant time) {
-    return option("snapshot", time.toString());
+    return option("snapshot", text(time));
   }
 
   /** When the hold lapses. */

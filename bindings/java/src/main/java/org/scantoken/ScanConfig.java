@@ -16,7 +16,7 @@ public final class ScanConfig extends ReadConfig<ScanConfig> {
 
   /** Reads the table as it was then. */
   public ScanConfig snapshot(Instant time) {
-    return option("snapshot", time.toString());
+    return option("snapshot", text(time));
   }
 
   /** Lets each token read whatever is newest when it is opened. */

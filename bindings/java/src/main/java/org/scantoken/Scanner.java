@@ -11,6 +11,7 @@ import java.util.Optional;
  */
 public final class Scanner implements AutoCloseable {
   private final Handle handle;
+  private volatile RuntimeException lostBatch;
 
   Scanner(Handle handle) {
     this.handle = handle;
@@ -32,6 +33,7 @@ public final class Scanner implements AutoCloseable {
   public RawBatch next(long maxRows) {
     try (Scope call = new Scope();
         Scope batch = new Scope()) {
+      checkNothingLost();
       long array = batch.array();
       Native.scannerNext(handle.lock(call), maxRows, array);
       long[] root = Native.arrayNode(array);
@@ -47,6 +49,7 @@ public final class Scanner implements AutoCloseable {
    */
   public Optional<Token> checkpoint() {
     try (Scope call = new Scope()) {
+      checkNothingLost();
       return Token.takeIfAny(Native.scannerCheckpoint(handle.lock(call)));
     }
   }
@@ -77,7 +80,19 @@ public final class Scanner implements AutoCloseable {
    */
   public void exportStream(long address) {
     try (Scope call = new Scope()) {
+      checkNothingLost();
       Native.scannerStream(handle.lock(call), address);
+    }
+  }
+
+  /** Says that the last batch never reached the user, so going on or resuming would skip rows. */
+  void loseBatch(RuntimeException cause) {
+    lostBatch = cause;
+  }
+
+  private void checkNothingLost() {
+    if (lostBatch != null) {
+      throw new IllegalStateException("a batch could not be loaded into Arrow vectors; open the token again", lostBatch);
     }
   }
 

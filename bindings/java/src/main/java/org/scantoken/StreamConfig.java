@@ -22,7 +22,7 @@ public final class StreamConfig extends ReadConfig<StreamConfig> {
 
   /** Yields only what comes after this time. */
   public StreamConfig startAfter(Instant time) {
-    return option("start", time.toString());
+    return option("start", text(time));
   }
 
   /** The folder for the log of files seen, which a table of files needs. */

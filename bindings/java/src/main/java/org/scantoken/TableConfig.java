@@ -44,7 +44,7 @@ public final class TableConfig extends Config<TableConfig> {
 
   /** The time that the table reads by default. */
   public TableConfig snapshot(Instant time) {
-    return option("snapshot", time.toString());
+    return option("snapshot", text(time));
   }
 
   /** Gives a table of files its columns. */

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# What the scripts that build the Java binding share. Source it after scripts/lib.sh.
+
+JAVA_DIR=$ROOT/bindings/java
+# For programs that end before the optimizing compiler would pay.
+QUICK_JVM=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
+
+need_maven() {
+  need_jdk
+  command -v mvn >/dev/null || need_packages maven
+}
+
+# maven ARGUMENT...: runs Maven on the binding, one run at a time.
+maven() {
+  need_maven
+  MAVEN_OPTS="${QUICK_JVM[*]} ${MAVEN_OPTS:-}" locked "$ROOT/build/java.lock" \
+    mvn --batch-mode --quiet --file "$JAVA_DIR/pom.xml" "$@" >&2 </dev/null
+}
+
+# java_build: compiles the binding, with the staged library, into $JAVA_DIR/target/classes, and the
+# tests beside it. Their dependencies are listed in target/classpath. Does nothing if that is done.
+java_build() {
+  stage
+  locked "$ROOT/build/java-build.lock" java_build_unlocked
+}
+
+java_build_unlocked() {
+  local stamp=$JAVA_DIR/target/built state
+  state=$(find "$JAVA_DIR"/{pom.xml,src} "$PREFIX.state" -type f -printf '%p %T@\n')
+  [[ $(cat "$stamp" 2>/dev/null) == "$state" ]] && return
+  maven test-compile dependency:build-classpath -Dmdep.outputFile="$JAVA_DIR/target/classpath"
+  echo "$state" >"$stamp"
+}
+
+# java_jar [GOAL]: builds the jar, or runs a later goal such as install, and sets JAVA_JAR.
+java_jar() {
+  stage
+  maven -Dmaven.test.skip "${1:-package}"
+  JAVA_JAR=$JAVA_DIR/target/scantoken-$(pkg-config --modversion scantoken).jar
+}

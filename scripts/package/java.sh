@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Puts the Java binding's jar, which carries the library, and its pom in the folder given.
+source "$(dirname "$0")/../lib.sh"
+source "$ROOT/bindings/java/maven.sh"
+
+java_jar
+name=$(basename "$JAVA_JAR" .jar)
+cp "$JAVA_JAR" "$1/$name.jar"
+cp "$JAVA_DIR/pom.xml" "$1/$name.pom"
+printf '%s\n' "$1/$name".{jar,pom}
