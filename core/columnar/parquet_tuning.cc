@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
+#include <map>
+#include <optional>
 #include <string>
 
 #include "core/base/checksum.h"
@@ -23,9 +26,10 @@ constexpr int64_t kPageBytes = 64 << 10;
 constexpr int64_t kDictionaryBytes = 256 << 10;
 // A page that compression shrinks by less is stored as it is.
 constexpr double kLeastSaving = 0.3;
-// How much a file may grow by leaving numbers uncompressed.
-constexpr double kMostGrowth = 0.3;
+// How much larger a file may be than with plain, compressed values, for being quicker to read.
+constexpr double kMostGrowth = 0.35;
 constexpr double kMostDistinctShare = 0.6;
+constexpr double kMostOverCodes = 1.25;
 constexpr int64_t kSmallDictionary = 64;
 constexpr size_t kCompressionTrialBytes = 32 << 10;
 
@@ -36,19 +40,24 @@ struct ColumnSample {
   int64_t distinct = 0;
   double plain_bytes = 0;
   double compressed_bytes = 0;
+  /// As bit-packed differences, if the column is stored as integers.
+  std::optional<double> delta_bytes;
 
   [[nodiscard]] bool suits_dictionary() const {
     return distinct <= kSmallDictionary ||
            static_cast<double>(distinct) <= kMostDistinctShare * static_cast<double>(values);
   }
-  [[nodiscard]] double stored_bytes() const {
-    if (!suits_dictionary()) return compressed_bytes;
-    const auto code_bits =
-        std::bit_width(static_cast<uint64_t>(std::max<int64_t>(distinct - 1, 0)));
-    return std::min(compressed_bytes,
-                    static_cast<double>(values) * static_cast<double>(code_bits) / 8);
+  [[nodiscard]] double code_bytes() const {
+    const auto bits = std::bit_width(static_cast<uint64_t>(std::max<int64_t>(distinct - 1, 0)));
+    return std::min(compressed_bytes, static_cast<double>(values) * static_cast<double>(bits) / 8);
   }
-  [[nodiscard]] double saving() const { return plain_bytes - compressed_bytes; }
+  [[nodiscard]] bool suits_deltas() const {
+    return delta_bytes && *delta_bytes <= (1 - kLeastSaving) * plain_bytes;
+  }
+  [[nodiscard]] double uncompressed_bytes() const {
+    return suits_deltas() ? *delta_bytes : plain_bytes;
+  }
+  [[nodiscard]] double saving() const { return uncompressed_bytes() - compressed_bytes; }
 };
 
 bool IsText(const arrow::DataType& type) { return arrow::is_binary_like(type.id()); }
@@ -60,6 +69,32 @@ size_t StoredWidth(const arrow::DataType& type) {
   if (!arrow::is_decimal(type.id())) return type.byte_width();
   const int precision = static_cast<const arrow::DecimalType&>(type).precision();
   return precision <= 9 ? 4 : precision <= 18 ? 8 : type.byte_width();
+}
+
+bool IsStoredAsInteger(const arrow::DataType& type) {
+  if (arrow::is_decimal(type.id())) return StoredWidth(type) <= 8;
+  return arrow::is_integer(type.id()) || arrow::is_temporal(type.id()) ||
+         type.id() == arrow::Type::DURATION;
+}
+
+// Each block of differences takes the bits that its spread needs.
+double DeltaBytes(const std::vector<uint64_t>& numbers, size_t width) {
+  constexpr size_t kBlock = 64;
+  const size_t unused = 64 - 8 * width;
+  double bytes = 0;
+  for (size_t begin = 1; begin < numbers.size(); begin += kBlock) {
+    const size_t end = std::min(begin + kBlock, numbers.size());
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+    for (size_t i = begin; i < end; ++i) {
+      const int64_t delta = static_cast<int64_t>((numbers[i] - numbers[i - 1]) << unused) >> unused;
+      least = std::min(least, delta);
+      most = std::max(most, delta);
+    }
+    const auto bits = std::bit_width(static_cast<uint64_t>(most) - static_cast<uint64_t>(least));
+    bytes += static_cast<double>((end - begin) * bits) / 8;
+  }
+  return bytes;
 }
 
 template <typename Visit>
@@ -91,6 +126,8 @@ Result<ColumnSample> SampleColumn(const arrow::Field& field, int index,
   // So large beside the sample that few distinct values share a bit.
   std::vector<bool> seen(1 << 18);
   std::string trial;
+  const bool is_integer = IsStoredAsInteger(*field.type());
+  std::vector<uint64_t> numbers;
   for (const BatchPtr& batch : sample) {
     ForEachValue(*batch->column(index), [&](std::string_view value) {
       const size_t bit = Checksum(value) & (seen.size() - 1);
@@ -99,34 +136,44 @@ Result<ColumnSample> SampleColumn(const arrow::Field& field, int index,
       ++column.values;
       column.plain_bytes += static_cast<double>(value.size());
       trial += value.substr(0, kCompressionTrialBytes - trial.size());
+      if (is_integer) std::memcpy(&numbers.emplace_back(), value.data(), value.size());
     });
   }
+  if (is_integer) column.delta_bytes = DeltaBytes(numbers, StoredWidth(*field.type()));
   STK_ASSIGN(const double share, CompressedShare(trial));
   column.compressed_bytes = share * column.plain_bytes;
   return column;
 }
 
-// Numbers decompress slowly for what that saves, so they stay plain while the allowance lasts.
+// Decompressing is most of the work of a scan, so columns stay uncompressed while the allowance
+// lasts, beginning with those that lose least by it.
 Status ChooseEncodings(const arrow::Schema& schema, const std::vector<BatchPtr>& sample,
                        int first_sorted, Builder& builder) {
-  std::vector<ColumnSample> numbers;
+  std::multimap<double, ColumnSample> by_saving;
   double allowance = 0;
   for (int index = 0; index < schema.num_fields(); ++index) {
     if (!HasByteValues(*schema.field(index)->type())) continue;
     STK_ASSIGN(ColumnSample column, SampleColumn(*schema.field(index), index, sample));
-    allowance += kMostGrowth * column.stored_bytes();
-    // A sorted column keeps meeting new values, and compresses well without a dictionary.
+    // A sorted column keeps meeting new values.
     const bool outgrows = index == first_sorted && column.distinct > kSmallDictionary;
-    if (column.suits_dictionary() && !outgrows) continue;
+    // A large dictionary must be read for even one row, and differences take little more room.
+    const bool has_rival = column.distinct > kSmallDictionary && column.suits_deltas() &&
+                           *column.delta_bytes <= kMostOverCodes * column.code_bytes();
+    if (column.suits_dictionary() && !outgrows && !has_rival) {
+      allowance += kMostGrowth * column.code_bytes();
+      continue;
+    }
+    allowance += kMostGrowth * column.compressed_bytes;
     builder.disable_dictionary(column.name);
-    if (!column.is_text && !outgrows) numbers.push_back(std::move(column));
+    if (column.is_text) builder.encoding(column.name, parquet::Encoding::DELTA_LENGTH_BYTE_ARRAY);
+    by_saving.emplace(column.saving(), std::move(column));
   }
-  std::sort(numbers.begin(), numbers.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.saving(), a.name) < std::pair(b.saving(), b.name);
-  });
-  for (const ColumnSample& column : numbers) {
-    allowance -= column.saving();
-    if (allowance >= 0) builder.compression(column.name, Compression::UNCOMPRESSED);
+  for (const auto& [saving, column] : by_saving) {
+    allowance -= saving;
+    if (allowance < 0) break;
+    builder.compression(column.name, Compression::UNCOMPRESSED);
+    if (column.suits_deltas())
+      builder.encoding(column.name, parquet::Encoding::DELTA_BINARY_PACKED);
   }
   return Status::OK();
 }

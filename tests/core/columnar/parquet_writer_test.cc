@@ -8,6 +8,7 @@
 #include <parquet/arrow/reader.h>
 #include <parquet/metadata.h>
 
+#include <algorithm>
 #include <cstring>
 #include <random>
 
@@ -138,7 +139,10 @@ TEST_F(WritingParquet, LaysColumnsOutForScansAndLookups) {
     const auto chunk = group->ColumnChunk(column);
     EXPECT_TRUE(chunk->GetColumnIndexLocation().has_value());
     EXPECT_EQ(chunk->bloom_filter_offset().has_value(), column == 1);
-    EXPECT_EQ(chunk->compression() == arrow::Compression::UNCOMPRESSED, column == 1);
+    EXPECT_EQ(chunk->compression() == arrow::Compression::UNCOMPRESSED, column != 2);
+    EXPECT_EQ(std::count(chunk->encodings().begin(), chunk->encodings().end(),
+                         parquet::Encoding::DELTA_BINARY_PACKED),
+              column == 0);
     EXPECT_EQ(chunk->has_dictionary_page(), column == 2);
   }
 }
