@@ -59,7 +59,7 @@ class LengthsFirst final : public ValueDecoder {
     }
     if (position > bytes_.size) return BadLengths();
     position_ = position;
-    return Values{bytes_, extents, count};
+    return Values{bytes_, extents, count, /*adjoining=*/true};
   }
 
  private:
@@ -113,7 +113,10 @@ class SharedPrefixes final : public ValueDecoder {
       previous = out;
     }
     previous_.assign(reinterpret_cast<const char*>(previous), extents[count - 1].length);
-    return Values{{bytes_.data(), size, &bytes_}, fixed_width_ > 0 ? nullptr : extents, count};
+    return Values{{bytes_.data(), size, &bytes_},
+                  fixed_width_ > 0 ? nullptr : extents,
+                  count,
+                  /*adjoining=*/true};
   }
 
   [[nodiscard]] int64_t most_at_once() const override { return most_at_once_; }

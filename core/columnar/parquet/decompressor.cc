@@ -24,8 +24,7 @@ Result<Bytes> Decompressor::Expand(Bytes stored, int64_t size, ByteBuffer* out) 
   STK_TRY(out->Renew(size));
   // Writers differ on whether nothing compresses to nothing.
   if (size > 0 && codec_->compression_type() == arrow::Compression::SNAPPY) {
-    SnappyDecoder snappy;
-    if (!snappy.Start(stored.data, stored.size, out->data(), size) || !snappy.ExpandTo(size)) {
+    if (!ExpandSnappy(stored.data, stored.size, out->data(), size)) {
       return Damaged("a page is not valid Snappy data");
     }
   } else if (size > 0) {

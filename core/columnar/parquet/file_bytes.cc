@@ -76,7 +76,7 @@ Result<Bytes> Window::Get(ByteRange range, int64_t ahead) {
       return all.After(range.offset - block->range.offset);
     }
     const ByteRange next{range.offset, std::max(range.length, ahead - range.offset)};
-    const bool overlaps = Holds(held_, {range.offset, 1}) && !buffer_.is_shared();
+    const bool overlaps = Has(range.offset) && !buffer_.is_shared();
     const int64_t kept = overlaps ? EndOf(held_) - range.offset : 0;
     if (kept > 0) std::memmove(buffer_.data(), buffer_.data() + held_.length - kept, kept);
     held_ = {};

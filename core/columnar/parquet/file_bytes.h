@@ -50,6 +50,9 @@ class Window {
   /// At least `range`, and whatever is at hand after it. If that takes a read, the read goes on to
   /// `ahead`. The bytes last until the next call here or to FileBytes::Expect.
   Result<Bytes> Get(ByteRange range, int64_t ahead = 0);
+  [[nodiscard]] bool Has(int64_t offset) const {
+    return offset >= held_.offset && offset < held_.offset + held_.length;
+  }
 
  private:
   FileBytes* file_;

@@ -5,9 +5,13 @@
 
 #include "core/columnar/parquet/array_builder.h"
 #include "core/columnar/parquet/damage.h"
+#include "core/columnar/parquet/kernels.h"
 
 namespace scantoken::pq {
 namespace {
+
+/// Moves as one vector, where an Int128 moves as two words.
+using Sixteen = uint8_t __attribute__((vector_size(16)));
 
 /// Writes `convert` of each picked value, which takes `stride` bytes, to `out`.
 template <typename Stride, typename Convert>
@@ -40,17 +44,25 @@ void Copy(const Picked& picked, size_t width, uint8_t* out) {
     std::memcpy(out, values, picked.value_count() * width);
   } else if (width == 1) {
     GatherAs<uint8_t>(picked, out);
+  } else if (width == 2) {
+    GatherAs<uint16_t>(picked, out);
   } else if (width == 4) {
     GatherAs<uint32_t>(picked, out);
   } else if (width == 8) {
     GatherAs<uint64_t>(picked, out);
   } else if (width == 16) {
-    GatherAs<Int128>(picked, out);
+    GatherAs<Sixteen>(picked, out);
   } else {
     for (size_t i = 0; i < picked.value_count(); ++i) {
       std::memcpy(out + i * width, values + picked.indices[i] * width, width);
     }
   }
+}
+
+void IntegersToDecimals(const Picked& picked, size_t width, uint8_t* out) {
+  if (width == 4) return GatherAs<int32_t, Int128>(picked, out);
+  if (picked.indices != nullptr) return GatherAs<int64_t, Int128>(picked, out);
+  Widen(picked.values.bytes.data, picked.value_count(), out);
 }
 
 void FixedBytesToDecimals(const Picked& picked, size_t width, uint8_t* out) {
@@ -86,8 +98,7 @@ Status Convert(const Leaf& leaf, const Picked& picked, uint8_t* out) {
                       : GatherAs<uint32_t, uint16_t>(picked, out);
       break;
     case Conversion::kIntegerToDecimal:
-      leaf.stored_width == 4 ? GatherAs<int32_t, Int128>(picked, out)
-                             : GatherAs<int64_t, Int128>(picked, out);
+      IntegersToDecimals(picked, leaf.stored_width, out);
       break;
     case Conversion::kFixedBytesToDecimal:
       FixedBytesToDecimals(picked, leaf.stored_width, out);
@@ -108,14 +119,30 @@ Status Convert(const Leaf& leaf, const Picked& picked, uint8_t* out) {
 class FixedBuilder final : public ArrayBuilder {
  public:
   FixedBuilder(const Leaf& leaf, arrow::MemoryPool* pool)
-      : ArrayBuilder(leaf, pool), slots_(pool) {}
+      : ArrayBuilder(leaf, pool), slots_(pool), entries_(pool) {}
 
  private:
   Status AppendSlots(const Picked& picked, int64_t capacity) override {
     STK_TRY(slots_.Reserve(capacity * leaf_.width));
     uint8_t* out = slots_.data() + length_ * leaf_.width;
-    if (picked.value_count() > 0) STK_TRY(Convert(leaf_, picked, out));
+    if (picked.value_count() > 0) STK_TRY(Fill(picked, out));
     SpreadOverNulls(picked, leaf_.width, out);
+    return Status::OK();
+  }
+
+  /// Converts a small dictionary once, instead of each value that is taken from it.
+  Status Fill(Picked picked, uint8_t* out) {
+    if (picked.dictionary == nullptr || leaf_.conversion == Conversion::kCopy) {
+      return Convert(leaf_, picked, out);
+    }
+    if (serial_ != picked.dictionary->serial()) {
+      if (picked.values.count > picked.value_count()) return Convert(leaf_, picked, out);
+      STK_TRY(entries_.Renew(static_cast<int64_t>(picked.values.count) * leaf_.width));
+      STK_TRY(Convert(leaf_, Picked::All(picked.values), entries_.data()));
+      serial_ = picked.dictionary->serial();
+    }
+    picked.values.bytes.data = entries_.data();
+    Copy(picked, leaf_.width, out);
     return Status::OK();
   }
 
@@ -127,6 +154,8 @@ class FixedBuilder final : public ArrayBuilder {
   }
 
   ByteBuffer slots_;
+  ByteBuffer entries_;
+  int64_t serial_ = 0;
 };
 
 }  // namespace

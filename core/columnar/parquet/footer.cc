@@ -1,6 +1,7 @@
 #include "core/columnar/parquet/footer.h"
 
 #include <arrow/type.h>
+#include <arrow/util/key_value_metadata.h>
 #include <parquet/size_statistics.h>
 
 #include <algorithm>
@@ -79,12 +80,12 @@ TypePtr MarkInt96(const SchemaField& field, const TypePtr& plain,
   }
 }
 
-Status MapSchema(Footer* footer) {
-  const parquet::SchemaDescriptor* descriptor = footer->metadata->schema();
-  STK_TRY(parquet::arrow::SchemaManifest::Make(descriptor, footer->metadata->key_value_metadata(),
-                                               ArrowProperties(), &footer->manifest));
+Status MapSchema(MappedSchema* mapped) {
+  const parquet::SchemaDescriptor* descriptor = mapped->metadata->schema();
+  STK_TRY(parquet::arrow::SchemaManifest::Make(descriptor, mapped->metadata->key_value_metadata(),
+                                               ArrowProperties(), &mapped->manifest));
   arrow::FieldVector fields;
-  for (const SchemaField& stored : footer->manifest.schema_fields) {
+  for (const SchemaField& stored : mapped->manifest.schema_fields) {
     const arrow::Field& field = *stored.field;
     if (!IsUtf8(field.name())) return Damaged("column name ", Quote(field.name()), " is not UTF-8");
     const Result<TypePtr> plain = PlainType(field.type());
@@ -92,13 +93,36 @@ Status MapSchema(Footer* footer) {
     fields.push_back(
         arrow::field(field.name(), MarkInt96(stored, *plain, *descriptor), field.nullable()));
   }
-  footer->schema = arrow::schema(std::move(fields));
-  for (const auto& field : footer->schema->fields()) {
-    if (footer->schema->GetFieldIndex(field->name()) < 0) {
+  mapped->schema = arrow::schema(std::move(fields));
+  for (const auto& field : mapped->schema->fields()) {
+    if (mapped->schema->GetFieldIndex(field->name()) < 0) {
       return Error(Code::kUnsupported, "two columns are named ", Quote(field->name()));
     }
   }
   return Status::OK();
+}
+
+bool HaveSameSchema(const parquet::FileMetaData& a, const parquet::FileMetaData& b) {
+  const auto& ours = a.key_value_metadata();
+  const auto& theirs = b.key_value_metadata();
+  const bool same_notes = ours && theirs
+                              ? ours->keys() == theirs->keys() && ours->values() == theirs->values()
+                              : ours == theirs;
+  return same_notes && a.schema()->Equals(*b.schema());
+}
+
+/// Mapping costs more than parsing a small footer, and the files of a table mostly agree. The last
+/// mapping is remembered only for as long as some footer holds it.
+Result<std::shared_ptr<const MappedSchema>> SharedMapping(
+    const std::shared_ptr<parquet::FileMetaData>& metadata) {
+  thread_local std::weak_ptr<const MappedSchema> latest;
+  if (auto known = latest.lock(); known && HaveSameSchema(*known->metadata, *metadata))
+    return known;
+  auto mapped = std::make_shared<MappedSchema>();
+  mapped->metadata = metadata;
+  STK_TRY(MapSchema(mapped.get()));
+  latest = mapped;
+  return mapped;
 }
 
 /// A count is answered from these numbers alone, so each is held against a second witness.
@@ -175,14 +199,15 @@ Result<std::shared_ptr<const Footer>> Footer::Read(const Context& context, const
   footer->metadata = parquet::FileMetaData::Make(bytes.data(), length, ThriftLimits(length));
   footer->offset = input.info().size - kTrailerBytes - length;
   footer->hash = Checksum(bytes);
-  STK_TRY(MapSchema(footer.get()));
+  STK_ASSIGN(footer->mapped, SharedMapping(footer->metadata));
+  footer->schema = footer->mapped->schema;
   STK_TRY(ListRowGroups(footer.get()));
   return footer;
 }
 
 std::optional<Leaf> Footer::FindLeaf(const ColumnPath& path) const {
   const int index = schema->GetFieldIndex(path.front());
-  const SchemaField* field = &manifest.schema_fields[index];
+  const SchemaField* field = &mapped->manifest.schema_fields[index];
   TypePtr type = schema->field(index)->type();
   for (size_t depth = 1; depth < path.size(); ++depth) {
     field = ChildNamed(*field, path[depth]);
@@ -194,7 +219,7 @@ std::optional<Leaf> Footer::FindLeaf(const ColumnPath& path) const {
 }
 
 void Footer::AddLeaves(int index, const arrow::DataType& wanted, std::vector<int>* leaves) const {
-  AddWantedLeaves(manifest.schema_fields[index], wanted, leaves);
+  AddWantedLeaves(mapped->manifest.schema_fields[index], wanted, leaves);
 }
 
 void Footer::AddLeaves(const ColumnPath& path, std::vector<int>* leaves) const {

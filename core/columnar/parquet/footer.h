@@ -22,10 +22,18 @@ struct RowGroup {
   std::unique_ptr<parquet::RowGroupMetaData> metadata;
 };
 
+/// How a file's columns map to Arrow's. Files with the same schema may share one.
+struct MappedSchema {
+  /// That of the file it was made for, which `manifest` points into.
+  std::shared_ptr<parquet::FileMetaData> metadata;
+  parquet::arrow::SchemaManifest manifest;
+  SchemaPtr schema;
+};
+
 /// A file's parsed and checked footer.
 struct Footer {
   std::shared_ptr<parquet::FileMetaData> metadata;
-  parquet::arrow::SchemaManifest manifest;
+  std::shared_ptr<const MappedSchema> mapped;
   /// In plain types.
   SchemaPtr schema;
   std::vector<RowGroup> groups;

@@ -1,5 +1,7 @@
 #include "core/columnar/parquet/kernels.h"
 
+#include <arrow/util/crc32.h>
+
 #include <algorithm>
 #include <array>
 
@@ -164,6 +166,52 @@ size_t KeepInRange64(const uint8_t* values, uint64_t least, uint64_t spread, con
   return KeepInRange(values, least, spread, rows, count, out);
 }
 
+void Widen(const uint8_t* values, size_t count, uint8_t* out) {
+  const hn::CappedTag<int64_t, 8> d;
+  HWY_ALIGN int64_t lanes[8];
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    std::memcpy(lanes, values + 8 * i, 8 * hn::Lanes(d));
+    const auto low = hn::Load(d, lanes);
+    hn::StoreInterleaved2(low, hn::BroadcastSignBit(low), d,
+                          reinterpret_cast<int64_t*>(out) + 2 * i);
+  }
+}
+
+/// Folds the bytes into 16 that leave the same remainder, by carry-less multiplication.
+uint32_t Crc32(const uint8_t* bytes, size_t size) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
+  if (size >= 64) {
+    const hn::Full128<uint64_t> d;
+    const hn::Full128<uint8_t> d8;
+    // The powers of x, modulo the polynomial, that move a block's halves 64 or 16 bytes on.
+    HWY_ALIGN static constexpr uint64_t kBy64[] = {0x154442bd4, 0x1c6e41596};
+    HWY_ALIGN static constexpr uint64_t kBy16[] = {0x1751997d0, 0x0ccaa009e};
+    HWY_ALIGN static constexpr uint64_t kInitial[] = {UINT32_MAX, 0};
+    const auto block = [&](size_t at)
+                           HWY_ATTR { return hn::BitCast(d, hn::LoadU(d8, bytes + at)); };
+    const auto moved = [&](auto value, const uint64_t* by) HWY_ATTR {
+      return hn::CLMulLower(value, hn::Load(d, by)) ^ hn::CLMulUpper(value, hn::Load(d, by));
+    };
+    auto first = block(0) ^ hn::Load(d, kInitial);
+    auto second = block(16);
+    auto third = block(32);
+    auto fourth = block(48);
+    size_t done = 64;
+    for (; done + 64 <= size; done += 64) {
+      first = moved(first, kBy64) ^ block(done);
+      second = moved(second, kBy64) ^ block(done + 16);
+      third = moved(third, kBy64) ^ block(done + 32);
+      fourth = moved(fourth, kBy64) ^ block(done + 48);
+    }
+    HWY_ALIGN uint64_t folded[2];
+    hn::Store(moved(moved(moved(first, kBy16) ^ second, kBy16) ^ third, kBy16) ^ fourth, d, folded);
+    return arrow::internal::crc32(arrow::internal::crc32(UINT32_MAX, folded, sizeof(folded)),
+                                  bytes + done, size - done);
+  }
+#endif
+  return arrow::internal::crc32(0, bytes, size);
+}
+
 bool IsAscii(const uint8_t* bytes, size_t size) {
   const hn::ScalableTag<uint8_t> d;
   auto lanes = hn::Zero(d);
@@ -201,6 +249,16 @@ HWY_EXPORT(KeepInRange64);
 size_t KeepInRange64(const uint8_t* values, uint64_t least, uint64_t spread, const uint32_t* rows,
                      size_t count, uint32_t* out) {
   return HWY_DYNAMIC_DISPATCH(KeepInRange64)(values, least, spread, rows, count, out);
+}
+
+HWY_EXPORT(Widen);
+void Widen(const uint8_t* values, size_t count, uint8_t* out) {
+  HWY_DYNAMIC_DISPATCH(Widen)(values, count, out);
+}
+
+HWY_EXPORT(Crc32);
+uint32_t Crc32(const uint8_t* bytes, size_t size) {
+  return HWY_DYNAMIC_DISPATCH(Crc32)(bytes, size);
 }
 
 HWY_EXPORT(IsAscii);

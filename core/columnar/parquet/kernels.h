@@ -38,6 +38,12 @@ size_t KeepInRange32(const uint8_t* values, uint32_t least, uint32_t spread, con
 size_t KeepInRange64(const uint8_t* values, uint64_t least, uint64_t spread, const uint32_t* rows,
                      size_t count, uint32_t* out);
 
+/// Extends the sign of each 64-bit integer to 128 bits.
+void Widen(const uint8_t* values, size_t count, uint8_t* out);
+
 bool IsAscii(const uint8_t* bytes, size_t size);
+
+/// The CRC-32 of gzip, which Parquet's pages carry.
+uint32_t Crc32(const uint8_t* bytes, size_t size);
 
 }  // namespace scantoken::pq

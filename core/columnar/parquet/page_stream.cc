@@ -1,12 +1,12 @@
 #include "core/columnar/parquet/page_stream.h"
 
-#include <arrow/util/crc32.h>
 #include <parquet/page_index.h>
 
 #include <algorithm>
 #include <cstring>
 
 #include "core/columnar/parquet/damage.h"
+#include "core/columnar/parquet/kernels.h"
 
 namespace scantoken::pq {
 namespace {
@@ -14,7 +14,8 @@ namespace {
 /// Enough for nearly every header. One with long statistics takes more reads.
 constexpr int64_t kUsualHeaderBytes = 256;
 constexpr int64_t kLargestHeaderBytes = 16 << 20;
-constexpr int64_t kLeastRemoteAhead = 64 << 10;
+/// A remote request takes about as long as this many bytes do.
+constexpr int64_t kRequestWorth = 1 << 20;
 /// A page that claims more than this, and more than its whole chunk, is not believed.
 constexpr int64_t kPlausiblePageBytes = 4 << 20;
 
@@ -112,12 +113,12 @@ int64_t PageStream::ReadAheadFrom(int64_t offset) const {
   return std::min(ahead, last.offset + last.length);
 }
 
-Result<PageHeader> PageStream::ReadHeader(int64_t offset, int64_t ahead) {
+Result<PageHeader> PageStream::ReadHeader(Window& window, int64_t offset, int64_t ahead) {
   const int64_t left = std::min(end() - offset, kLargestHeaderBytes);
   if (left <= 0) return Damaged("its pages end before its rows do");
   for (int64_t tried = 0; tried < left;) {
     const int64_t length = std::min(left, std::max(kUsualHeaderBytes, tried * 8));
-    STK_ASSIGN(const Bytes bytes, window_.Get({offset, length}, ahead));
+    STK_ASSIGN(const Bytes bytes, window.Get({offset, length}, ahead));
     tried = std::min(left, bytes.size);
     if (const auto header = PageHeader::Parse(bytes.data, bytes.data + tried)) {
       if (header->total_bytes() > end() - offset ||
@@ -131,11 +132,12 @@ Result<PageHeader> PageStream::ReadHeader(int64_t offset, int64_t ahead) {
   return Damaged("the page header at byte ", offset, " is damaged");
 }
 
-Result<Bytes> PageStream::ReadStored(int64_t offset, const PageHeader& header, int64_t ahead) {
+Result<Bytes> PageStream::ReadStored(Window& window, int64_t offset, const PageHeader& header,
+                                     int64_t ahead) {
   const ByteRange range{offset + header.header_bytes, header.stored_bytes};
   const int64_t next_header = std::min(end(), range.offset + range.length + kUsualHeaderBytes);
-  STK_ASSIGN(const Bytes bytes, window_.Get(range, std::max(ahead, next_header)));
-  if (header.crc && *header.crc != arrow::internal::crc32(0, bytes.data, range.length)) {
+  STK_ASSIGN(const Bytes bytes, window.Get(range, std::max(ahead, next_header)));
+  if (header.crc && !state_->input_is_verified && *header.crc != Crc32(bytes.data, range.length)) {
     return Damaged("the page at byte ", offset, " fails its checksum");
   }
   ++state_->counters->pages_read;
@@ -143,16 +145,19 @@ Result<Bytes> PageStream::ReadStored(int64_t offset, const PageHeader& header, i
   return bytes.First(range.length);
 }
 
+void PageStream::LookFurther() {
+  ahead_ = std::min(std::max(2 * ahead_, kRequestWorth), state_->most_ahead);
+}
+
 Status PageStream::Advance() {
   const bool remote = state_->bytes.input()->is_remote();
   const int64_t first_row = rows_.end;
   do {
     STK_TRY(state_->context.cancel.Check());
-    // A request costs more than the bodies that it would save.
-    if (remote) ahead_ = std::min(std::max(2 * ahead_, kLeastRemoteAhead), state_->most_ahead);
+    if (remote && !window_.Has(next_offset_)) LookFurther();
     offset_ = next_offset_;
     rows_.begin = first_row;
-    STK_ASSIGN(header_, ReadHeader(offset_, remote ? ReadAheadFrom(offset_) : 0));
+    STK_ASSIGN(header_, ReadHeader(window_, offset_, remote ? ReadAheadFrom(offset_) : 0));
     next_offset_ = offset_ + header_.total_bytes();
     if (header_.kind == PageKind::kDictionary && offset_ != range_.offset) {
       return Damaged("the dictionary at byte ", offset_, " is not its first page");
@@ -167,14 +172,20 @@ Status PageStream::Advance() {
 Status PageStream::Jump(int64_t row) {
   const PagePlace& place = PlaceOf(row);
   const bool remote = state_->bytes.input()->is_remote();
-  const bool follows = place.rows.begin == rows_.end;
-  if (remote && ahead_ < state_->most_ahead) {
-    ahead_ = follows ? std::min(2 * ahead_ + place.bytes.length, state_->most_ahead) : 0;
+  const bool is_near = place.bytes.offset - next_offset_ < kRequestWorth;
+  if (remote && !window_.Has(place.bytes.offset) && ahead_ < state_->most_ahead) {
+    ahead_ = is_near ? ahead_ : 0;
+    LookFurther();
   }
   offset_ = place.bytes.offset;
   rows_ = place.rows;
   const int64_t ahead = std::max(offset_ + place.bytes.length, ReadAheadFrom(offset_));
-  STK_ASSIGN(header_, ReadHeader(offset_, remote ? ahead : 0));
+  // The dictionary comes in the same request if that takes little more.
+  if (remote && pages_passed_ == 0 && chunk_->has_dictionary_page() && !window_.Has(offset_) &&
+      offset_ - range_.offset <= std::min(kRequestWorth, ahead - offset_)) {
+    STK_TRY(window_.Get({range_.offset, offset_ - range_.offset + 1}, ahead).status());
+  }
+  STK_ASSIGN(header_, ReadHeader(window_, offset_, remote ? ahead : 0));
   if (!header_.is_data() || header_.value_count != place.rows.size()) {
     return Damaged("the page at byte ", offset_, " is not what the offset index says");
   }
@@ -195,7 +206,7 @@ Status PageStream::Seek(int64_t row) {
 }
 
 Result<PageBody> PageStream::Load() {
-  STK_ASSIGN(const Bytes stored, ReadStored(offset_, header_, ReadAheadFrom(offset_)));
+  STK_ASSIGN(const Bytes stored, ReadStored(window_, offset_, header_, ReadAheadFrom(offset_)));
   ++pages_counted_;
   const int64_t level_bytes = header_.repetition_bytes + header_.definition_bytes;
   PageBody body{stored.First(level_bytes).After(header_.repetition_bytes),
@@ -212,15 +223,20 @@ Result<PageBody> PageStream::Load() {
 }
 
 Result<std::optional<PageStream::DictionaryPage>> PageStream::LoadDictionary(ByteBuffer* buffer) {
+  // A page that took a request to fetch is not given up for it.
+  Window aside(&state_->bytes);
+  const bool keeps_page = state_->bytes.input()->is_remote() && pages_passed_ > 0;
+  Window& window = keeps_page && !window_.Has(range_.offset) ? aside : window_;
   // The footer usually tells the dictionary's size, which saves a request.
   const int64_t ahead = std::min(end(), chunk_->data_page_offset());
-  STK_ASSIGN(const PageHeader header,
-             ReadHeader(range_.offset, std::min(ahead, range_.offset + kPlausiblePageBytes)));
+  STK_ASSIGN(
+      const PageHeader header,
+      ReadHeader(window, range_.offset, std::min(ahead, range_.offset + kPlausiblePageBytes)));
   if (header.kind != PageKind::kDictionary) return std::nullopt;
   if (header.encoding != Encoding::kPlain && header.encoding != Encoding::kPlainDictionary) {
     return Damaged("its dictionary has encoding ", static_cast<int>(header.encoding));
   }
-  STK_ASSIGN(const Bytes stored, ReadStored(range_.offset, header, 0));
+  STK_ASSIGN(const Bytes stored, ReadStored(window, range_.offset, header, 0));
   DictionaryPage page{.value_count = header.value_count};
   if (decompressor_.is_needed()) {
     STK_ASSIGN(page.values, decompressor_.Expand(stored, header.uncompressed_bytes, buffer));

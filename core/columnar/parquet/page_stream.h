@@ -60,8 +60,9 @@ class PageStream {
   [[nodiscard]] int64_t end() const { return range_.offset + range_.length; }
   [[nodiscard]] int64_t ReadAheadFrom(int64_t offset) const;
   [[nodiscard]] const PagePlace& PlaceOf(int64_t row) const;
-  Result<PageHeader> ReadHeader(int64_t offset, int64_t ahead);
-  Result<Bytes> ReadStored(int64_t offset, const PageHeader& header, int64_t ahead);
+  Result<PageHeader> ReadHeader(Window& window, int64_t offset, int64_t ahead);
+  Result<Bytes> ReadStored(Window& window, int64_t offset, const PageHeader& header, int64_t ahead);
+  void LookFurther();
   Status Jump(int64_t row);
   Status Advance();
 

@@ -35,6 +35,7 @@ struct ReadState {
   ReadSettings settings;
   Counters* counters;
   FileBytes bytes;
+  bool input_is_verified = false;
   /// How far one column may read ahead.
   int64_t most_ahead = 0;
 

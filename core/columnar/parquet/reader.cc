@@ -8,6 +8,7 @@
 
 #include "core/columnar/parquet/damage.h"
 #include "core/columnar/parquet/row_selector.h"
+#include "core/io/verified_file.h"
 
 namespace scantoken::pq {
 namespace {
@@ -29,6 +30,7 @@ class Reader final : public FileReader {
         columns_(&state_, mapping_),
         selector_(&state_, &columns_, &request_, &mapping_.filter()),
         most_bytes_(std::min(state_.settings.batch_bytes, kMostBatchBytes)) {
+    state_.input_is_verified = dynamic_cast<VerifiedFile*>(state_.bytes.input().get()) != nullptr;
     for (const NamedColumn* column : columns_.outputs()) {
       row_bytes_ += column->reader->fixed_bytes();
       if (column->flat == nullptr || column->flat->leaf().width == 0) variable_.push_back(column);

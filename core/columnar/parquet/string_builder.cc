@@ -64,6 +64,29 @@ uint32_t CopyValues(const Picked& picked, uint8_t* __restrict out, uint32_t size
   return size;
 }
 
+uint32_t CopyAdjoining(const Picked& picked, uint8_t* out, uint32_t size,
+                       uint32_t* __restrict ends) {
+  const uint32_t begin = picked.values.extents[0].start;
+  ForEachExtent(picked, [=](size_t i, Extent extent) {
+    ends[i] = extent.start + extent.length + (size - begin);
+  });
+  const uint32_t end = ends[picked.value_count() - 1];
+  std::memcpy(out + size, picked.values.bytes.data + begin, end - size);
+  return end;
+}
+
+uint32_t Copy(const Picked& picked, uint8_t* out, uint32_t size, uint32_t* ends) {
+  if (picked.values.adjoining && picked.indices == nullptr)
+    return CopyAdjoining(picked, out, size, ends);
+  const uint32_t longest = picked.dictionary ? picked.dictionary->longest() : UINT32_MAX;
+  if (longest <= 1) return CopyValues<1, true>(picked, out, size, ends);
+  if (longest <= 8) return CopyValues<8, true>(picked, out, size, ends);
+  if (longest <= 16) return CopyValues<16, true>(picked, out, size, ends);
+  if (longest <= 32) return CopyValues<32, true>(picked, out, size, ends);
+  if (longest <= 48) return CopyValues<48, true>(picked, out, size, ends);
+  return CopyValues<64, false>(picked, out, size, ends);
+}
+
 /// The offsets and bytes of the plain layout.
 class PlainSlots {
  public:
@@ -85,10 +108,7 @@ class PlainSlots {
 
     uint32_t* ends = offsets_.as<uint32_t>() + length + 1;
     ends[-1] = size_;
-    const uint32_t longest = picked.dictionary ? picked.dictionary->longest() : UINT32_MAX;
-    size_ = longest <= 16   ? CopyValues<16, true>(picked, bytes_.data(), size_, ends)
-            : longest <= 32 ? CopyValues<32, true>(picked, bytes_.data(), size_, ends)
-                            : CopyValues<64, false>(picked, bytes_.data(), size_, ends);
+    if (picked.value_count() > 0) size_ = Copy(picked, bytes_.data(), size_, ends);
     // A null ends where the value before it does.
     auto value = static_cast<int64_t>(picked.value_count());
     for (auto row = static_cast<int64_t>(picked.row_count); row > value;) {

@@ -20,10 +20,12 @@ struct Values {
   /// Ascending by start. Only for byte arrays.
   const Extent* extents = nullptr;
   size_t count = 0;
+  /// Whether each byte array begins where the one before it ends.
+  bool adjoining = false;
 
   /// `width` is of a value, as in Leaf::stored_width.
   [[nodiscard]] Values Slice(size_t first, size_t length, int width) const {
-    if (width == 0) return {bytes, extents + first, length};
+    if (width == 0) return {bytes, extents + first, length, adjoining};
     return {bytes.After(static_cast<int64_t>(first) * width), nullptr, length};
   }
 };

@@ -9,6 +9,7 @@
 
 #include "core/base/checksum.h"
 #include "core/base/text.h"
+#include "core/io/verified_file.h"
 
 namespace scantoken::tablets {
 namespace {
@@ -22,7 +23,7 @@ bool IsDamage(const Status& status) {
   return code == Code::kCorrupt || code == Code::kNotFound || code == Code::kStale;
 }
 
-class ReplicatedFile final : public InputFile {
+class ReplicatedFile final : public VerifiedFile {
  public:
   ReplicatedFile(Context context, std::vector<Uri> copies, int64_t size,
                  std::vector<uint64_t> block_sums, Counters* counters, FindCopies other_copies)

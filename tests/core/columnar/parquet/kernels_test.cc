@@ -1,5 +1,6 @@
 #include "core/columnar/parquet/kernels.h"
 
+#include <arrow/util/crc32.h>
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
@@ -108,6 +109,24 @@ void ExpectRangesKept(Random& random, const Kernel& kernel) {
 TEST_P(ParquetKernels, RangesKeepJustTheRowsInside) {
   ExpectRangesKept<uint32_t>(random_, KeepInRange32);
   ExpectRangesKept<uint64_t>(random_, KeepInRange64);
+}
+
+TEST_P(ParquetKernels, WideningKeepsTheValue) {
+  for (size_t count = 0; count < 40; ++count) {
+    std::vector<uint8_t> values(1 + 8 * count + kSlack);
+    for (uint8_t& byte : values) byte = random_.Bits();
+    std::vector<__int128_t> wide(count + kSlack / 16);
+    Widen(&values[1], count, reinterpret_cast<uint8_t*>(wide.data()));
+    for (size_t i = 0; i < count; ++i) ASSERT_TRUE(wide[i] == LoadAs<int64_t>(&values[1 + 8 * i]));
+  }
+}
+
+TEST_P(ParquetKernels, ChecksumsAreArrows) {
+  std::vector<uint8_t> bytes(600);
+  for (uint8_t& byte : bytes) byte = random_.Bits();
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    ASSERT_EQ(Crc32(&bytes[1], size), arrow::internal::crc32(0, &bytes[1], size)) << size;
+  }
 }
 
 TEST_P(ParquetKernels, OneHighBitAnywhereIsNotAscii) {
