@@ -57,3 +57,8 @@ foreach(program ${programs})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(bench_${name} PRIVATE scantoken deps::arrow Threads::Threads)
 endforeach()
+
+# scripts/test/fuzz.sh builds these with libFuzzer. Here they get the flags that lint needs.
+scantoken_glob(sources fuzz/*.cc)
+add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(fuzzers PRIVATE core_dependencies)
