@@ -28,8 +28,8 @@ def ratio_chart(title: str, groups: Mapping[str, Mapping[str, float]]) -> str:
 
     parts = [box(0, 0, WIDTH, bottom + 24, "white"), text(10, 20, title)]
     for index, name in enumerate(series):
-        x = LEFT + 170 * index
-        parts += [box(x, 32, 10, 10, COLORS[index]), text(x + 14, 41, name)]
+        left = LEFT + 170 * index
+        parts += [box(left, 32, 10, 10, COLORS[index]), text(left + 14, 41, name)]
     for power in range(low, high + 1):
         x = x_of(2**power)
         parts.append(box(x, top - 6, 1, bottom - top, "#444" if power == 0 else "#ddd"))
