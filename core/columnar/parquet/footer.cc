@@ -108,7 +108,8 @@ bool HaveSameSchema(const parquet::FileMetaData& a, const parquet::FileMetaData&
   const bool same_notes = ours && theirs
                               ? ours->keys() == theirs->keys() && ours->values() == theirs->values()
                               : ours == theirs;
-  return same_notes && a.schema()->Equals(*b.schema());
+  // SchemaDescriptor::Equals would compare only the leaves.
+  return same_notes && a.schema()->group_node()->Equals(b.schema()->group_node());
 }
 
 /// Mapping costs more than parsing a small footer, and the files of a table mostly agree. The last
