@@ -94,7 +94,7 @@ Result<Filter> FilterFor(const Filter& filter, ChangeKind kind, int64_t version)
                    [](const Column& column) { return IsChangeColumn(column.path[0]); })) {
     return filter;
   }
-  const arrow::StringScalar change(std::string(kChangeNames[static_cast<size_t>(kind)]));
+  const arrow::StringScalar change{std::string(kChangeNames[static_cast<size_t>(kind)])};
   const arrow::Int64Scalar number(version);
   Status status;
   Filter rest = filter.Rewrite([&](const Filter& term) {
