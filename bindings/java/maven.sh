@@ -14,7 +14,8 @@ need_maven() {
 maven() {
   need_maven
   MAVEN_OPTS="${QUICK_JVM[*]} ${MAVEN_OPTS:-}" locked "$ROOT/build/java.lock" \
-    mvn --batch-mode --quiet --file "$JAVA_DIR/pom.xml" "$@" >&2 </dev/null
+    mvn --batch-mode -Dorg.slf4j.simpleLogger.defaultLogLevel=warn \
+    --file "$JAVA_DIR/pom.xml" "$@" >&2 </dev/null
 }
 
 # java_build: compiles the binding, with the staged library, into $JAVA_DIR/target/classes, and the
@@ -36,5 +37,6 @@ java_build_unlocked() {
 java_jar() {
   stage
   maven -Dmaven.test.skip "${1:-package}"
+  # shellcheck disable=SC2034  # For the caller.
   JAVA_JAR=$JAVA_DIR/target/scantoken-$(pkg-config --modversion scantoken).jar
 }

@@ -3,8 +3,8 @@
 source "$(dirname "$0")/../lib.sh"
 source "$ROOT/bindings/java/maven.sh"
 
-java_jar
+java_jar package
 name=$(basename "$JAVA_JAR" .jar)
-cp "$JAVA_JAR" "$1/$name.jar"
-cp "$JAVA_DIR/pom.xml" "$1/$name.pom"
-printf '%s\n' "$1/$name".{jar,pom}
+mkdir -p "$1/java"
+cp "$JAVA_JAR" "$1/java/$name.jar"
+cp "$JAVA_DIR/pom.xml" "$1/java/$name.pom"

@@ -15,7 +15,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
-/** The bridge to Arrow Java. It needs {@code arrow-c-data} and an Arrow allocator on the class path. */
+/**
+ * The bridge to Arrow Java. It needs {@code arrow-c-data} and an Arrow allocator on the class path.
+ */
 public final class ArrowData {
   private ArrowData() {}
 
@@ -42,11 +44,16 @@ public final class ArrowData {
   }
 
   /** The same, for a batch with dictionary-encoded columns. */
-  public static void write(TableWriter writer, VectorSchemaRoot batch, DictionaryProvider dictionaries, BufferAllocator allocator) {
+  public static void write(
+      TableWriter writer,
+      VectorSchemaRoot batch,
+      DictionaryProvider dictionaries,
+      BufferAllocator allocator) {
     try (Scope call = new Scope()) {
       long schema = call.schema();
       long array = call.array();
-      Data.exportVectorSchemaRoot(allocator, batch, dictionaries, ArrowArray.wrap(array), ArrowSchema.wrap(schema));
+      Data.exportVectorSchemaRoot(
+          allocator, batch, dictionaries, ArrowArray.wrap(array), ArrowSchema.wrap(schema));
       writer.write(schema, array);
     }
   }
@@ -65,8 +72,12 @@ public final class ArrowData {
   public static Schema toArrow(RawSchema schema, BufferAllocator allocator) {
     try (Scope call = new Scope();
         CDataDictionaryProvider dictionaries = new CDataDictionaryProvider()) {
-      Schema imported = Data.importSchema(allocator, ArrowSchema.wrap(schema.export(call)), dictionaries);
-      List<Field> fields = imported.getFields().stream().map(field -> DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>())).toList();
+      Schema imported =
+          Data.importSchema(allocator, ArrowSchema.wrap(schema.export(call)), dictionaries);
+      List<Field> fields =
+          imported.getFields().stream()
+              .map(field -> DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>()))
+              .toList();
       return new Schema(fields, imported.getCustomMetadata());
     }
   }

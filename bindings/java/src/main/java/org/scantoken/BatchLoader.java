@@ -51,7 +51,10 @@ final class BatchLoader implements AutoCloseable {
     if (array.dictionary() != null) {
       load(dictionaries.lookup(field.getDictionary().getId()).getVector(), array.dictionary());
     }
-    long[] sizes = vector instanceof BaseVariableWidthViewVector ? viewSizes(array) : sizes(field.getType(), array);
+    long[] sizes =
+        vector instanceof BaseVariableWidthViewVector
+            ? viewSizes(array)
+            : sizes(field.getType(), array);
     List<ArrowBuf> buffers = new ArrayList<>(sizes.length);
     try {
       for (int i = 0; i < sizes.length; i++) {
@@ -65,14 +68,21 @@ final class BatchLoader implements AutoCloseable {
 
   private static long[] sizes(ArrowType type, RawArray array) {
     List<BufferLayout> layouts = TypeLayout.getTypeLayout(type).getBufferLayouts();
-    boolean hasEndOffset = layouts.stream().noneMatch(layout -> layout.getType() == BufferType.SIZE || layout.getType() == BufferType.TYPE);
+    boolean hasEndOffset =
+        layouts.stream()
+            .noneMatch(
+                layout ->
+                    layout.getType() == BufferType.SIZE || layout.getType() == BufferType.TYPE);
     long[] sizes = new long[layouts.size()];
     for (int i = 0; i < sizes.length; i++) {
       BufferLayout layout = layouts.get(i);
-      if (layout.getType() == BufferType.DATA && i > 0 && layouts.get(i - 1).getType() == BufferType.OFFSET) {
+      if (layout.getType() == BufferType.DATA
+          && i > 0
+          && layouts.get(i - 1).getType() == BufferType.OFFSET) {
         sizes[i] = endOffset(array, i - 1, layouts.get(i - 1).getTypeBitWidth());
       } else {
-        long slots = array.length() + (hasEndOffset && layout.getType() == BufferType.OFFSET ? 1 : 0);
+        long slots =
+            array.length() + (hasEndOffset && layout.getType() == BufferType.OFFSET ? 1 : 0);
         sizes[i] = (slots * layout.getTypeBitWidth() + 7) / Byte.SIZE;
       }
     }

@@ -81,6 +81,7 @@ final class Handle {
     }
   }
 
+  @SuppressWarnings("ReachabilityFenceUsage") // A closing Scope runs this, as a finally would.
   private synchronized void leave() {
     if (--calls == 0 && closed) {
       notifyAll();

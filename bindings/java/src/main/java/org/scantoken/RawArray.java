@@ -152,6 +152,7 @@ public final class RawArray {
   }
 
   /** As an ArrowArray that lives, and keeps the buffers alive, until {@code call} closes. */
+  @SuppressWarnings("ReachabilityFenceUsage") // A closing Scope runs it, as a finally would.
   long export(Scope call) {
     call.defer(() -> Reference.reachabilityFence(this));
     long struct = call.array();

@@ -92,7 +92,8 @@ public final class Scanner implements AutoCloseable {
 
   private void checkNothingLost() {
     if (lostBatch != null) {
-      throw new IllegalStateException("a batch could not be loaded into Arrow vectors; open the token again", lostBatch);
+      throw new IllegalStateException(
+          "a batch could not be loaded into Arrow vectors; open the token again", lostBatch);
     }
   }
 

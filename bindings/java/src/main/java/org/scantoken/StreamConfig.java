@@ -25,6 +25,11 @@ public final class StreamConfig extends ReadConfig<StreamConfig> {
     return option("start", text(time));
   }
 
+  /** On a restart, the stored offset, so that the stream keeps the schema that it began with. */
+  public StreamConfig resume(Offset offset) {
+    return option("resume", offset.json());
+  }
+
   /** The folder for the log of files seen, which a table of files needs. */
   public StreamConfig stateDir(String path) {
     return option("state_dir", path);

@@ -29,7 +29,11 @@ public final class Driver {
     try (Client client = new Client()) {
       switch (args[0]) {
         case "plan" -> plan(client, args[1], args[2], List.of(args).subList(3, args.length));
-        case "read" -> read(client, Path.of(args[1]), args.length > 2 ? Long.parseLong(args[2]) : Long.MAX_VALUE);
+        case "read" ->
+            read(
+                client,
+                Path.of(args[1]),
+                args.length > 2 ? Long.parseLong(args[2]) : Long.MAX_VALUE);
         case "time" -> time(client, Integer.parseInt(args[1]));
         default -> throw new IllegalArgumentException("no command named " + args[0]);
       }
@@ -40,12 +44,14 @@ public final class Driver {
   }
 
   private static void plan(Client client, String uri, String where, List<String> options) {
-    ScanConfig config = where.isEmpty() ? new ScanConfig() : new ScanConfig().filter(Filter.parse(where));
+    ScanConfig config =
+        where.isEmpty() ? new ScanConfig() : new ScanConfig().filter(Filter.parse(where));
     for (String option : options) {
       String[] pair = option.split("=", 2);
       config = set(config, pair[0], pair[1]);
     }
-    try (Table table = client.openTable(uri); Scan scan = table.scan(config)) {
+    try (Table table = client.openTable(uri);
+        Scan scan = table.scan(config)) {
       scan.tokens().forEach(Driver::print);
     }
   }
@@ -64,7 +70,8 @@ public final class Driver {
       case "max_token_size#" -> config.maxTokenSize(Long.parseLong(value));
       case "batch_rows#" -> config.batchRows(Integer.parseInt(value));
       case "batch_bytes#" -> config.batchBytes(Long.parseLong(value));
-      case "replica_selection" -> config.replicaSelection(ReadConfig.ReplicaSelection.valueOf(constant));
+      case "replica_selection" ->
+          config.replicaSelection(ReadConfig.ReplicaSelection.valueOf(constant));
       case "workers" -> config.workers(List.of(value.split(",", -1)));
       case "strings" -> config.strings(ReadConfig.Strings.valueOf(constant));
       case "portable_types" -> config.portableTypes(Boolean.parseBoolean(value));
@@ -82,8 +89,12 @@ public final class Driver {
     try (BufferAllocator allocator = new RootAllocator();
         ArrowReader layout = ArrowData.reader(client.open(tokens.get(0)), allocator, 0)) {
       VectorSchemaRoot root = layout.getVectorSchemaRoot();
-      DictionaryProvider.MapDictionaryProvider dictionaries = new DictionaryProvider.MapDictionaryProvider(layout.getDictionaryVectors().values().toArray(new Dictionary[0]));
-      try (ArrowStreamWriter writer = new ArrowStreamWriter(root, dictionaries, Channels.newChannel(Files.newOutputStream(out)))) {
+      DictionaryProvider.MapDictionaryProvider dictionaries =
+          new DictionaryProvider.MapDictionaryProvider(
+              layout.getDictionaryVectors().values().toArray(new Dictionary[0]));
+      try (ArrowStreamWriter writer =
+          new ArrowStreamWriter(
+              root, dictionaries, Channels.newChannel(Files.newOutputStream(out)))) {
         writer.start();
         long left = maxRows;
         for (Token token : tokens) {
@@ -95,7 +106,8 @@ public final class Driver {
           try (ArrowReader reader = ArrowData.reader(scanner, allocator, left)) {
             while (reader.loadNextBatch()) {
               reader.getDictionaryVectors().values().forEach(dictionaries::put);
-              try (ArrowRecordBatch batch = new VectorUnloader(reader.getVectorSchemaRoot()).getRecordBatch()) {
+              try (ArrowRecordBatch batch =
+                  new VectorUnloader(reader.getVectorSchemaRoot()).getRecordBatch()) {
                 new VectorLoader(root).load(batch);
               }
               writer.writeBatch();
@@ -129,7 +141,11 @@ public final class Driver {
   }
 
   private static List<Token> readTokens() {
-    return new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().filter(line -> !line.isEmpty()).map(Token::fromText).toList();
+    return new BufferedReader(new InputStreamReader(System.in, UTF_8))
+        .lines()
+        .filter(line -> !line.isEmpty())
+        .map(Token::fromText)
+        .toList();
   }
 
   private static void print(Token token) {
