@@ -134,7 +134,7 @@ TEST(ParquetReading, Int96IsMicrosecondsInUtcAtEveryDepth) {
                                   R"([["9999-12-31 23:59:59.999999Z", ["0001-01-01 00:00:00Z"]],
                                       [null, null]])");
   WriterOptions options;
-  const Sample sample = Ok(Sample::Open(WriteParquet(rows, options, /*int96=*/true)));
+  const Sample sample = Ok(Sample::Open(WriteParquet(rows, options, Style::kInt96)));
   EXPECT_EQ(sample.file().schema()->ToString(), rows->schema()->ToString());
   EXPECT_TRUE(SameRows(Ok(sample.Read(sample.Request())).batches.at(0), rows));
 }
@@ -149,6 +149,22 @@ TEST(ParquetReading, AStoredTimeZoneIsKept) {
                   ->field(0)
                   ->type()
                   ->Equals(type));
+}
+
+TEST(ParquetReading, OpenFilesShareASchemaOnlyIfItIsTheSame) {
+  const auto open = [](const std::string& columns) {
+    WriterOptions options;
+    return Ok(Sample::Open(WriteParquet(MakeBatch(columns, "[]"), options, Style::kBare)));
+  };
+  const std::vector<std::string> schemas = {
+      "a:struct<x:int32>", "b:struct<x:int32>", "b:struct<x:uint32>", "b:decimal(9,2)",
+      "b:decimal(9,3)",    "b:timestamp",       "b:timestamp_ntz",    "b:timestamp_ntz(ns)"};
+  std::vector<Sample> held;
+  for (const std::string& columns : schemas) {
+    held.push_back(open(columns));
+    EXPECT_EQ(held.back().file().schema()->ToString(), MakeSchema(columns)->ToString());
+    EXPECT_EQ(open(columns).file().schema(), held.back().file().schema());
+  }
 }
 
 TEST(ParquetReading, ConstantsRenamesWideningAndMissingColumnsAreMapped) {

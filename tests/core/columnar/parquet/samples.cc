@@ -72,10 +72,10 @@ BatchPtr RandomRows(Random& random, int columns, int64_t rows) {
   return RandomBatch(random, arrow::schema(fields), rows);
 }
 
-std::string WriteParquet(const BatchPtr& rows, WriterOptions& options, bool int96) {
+std::string WriteParquet(const BatchPtr& rows, WriterOptions& options, Style style) {
   parquet::ArrowWriterProperties::Builder arrow_options;
-  arrow_options.store_schema();
-  if (int96) arrow_options.enable_deprecated_int96_timestamps();
+  if (style != Style::kBare) arrow_options.store_schema();
+  if (style == Style::kInt96) arrow_options.enable_deprecated_int96_timestamps();
   const auto sink = Ok(arrow::io::BufferOutputStream::Create());
   const auto properties = options.build();
   Ok(parquet::arrow::WriteTable(*Ok(arrow::Table::FromRecordBatches({rows})), Pool(), sink,

@@ -14,12 +14,14 @@
 
 namespace scantoken::test {
 
+/// All but kBare store the Arrow schema too.
+enum class Style : uint8_t { kUsual, kInt96, kBare };
 using WriterOptions = parquet::WriterProperties::Builder;
 
 /// Random columns, some not nullable, of all types that Parquet can hold.
 BatchPtr RandomRows(Random& random, int columns, int64_t rows);
 /// A Parquet file as Arrow writes it.
-std::string WriteParquet(const BatchPtr& rows, WriterOptions& options, bool int96 = false);
+std::string WriteParquet(const BatchPtr& rows, WriterOptions& options, Style style = Style::kUsual);
 /// With encodings, page and group sizes, a codec, indexes and so on chosen at random.
 std::string WriteRandomly(Random& random, const BatchPtr& rows, bool checksums = false);
 /// All of a file as Arrow's own reader gives it, in the types of `schema`.
