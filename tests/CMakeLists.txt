@@ -62,3 +62,8 @@ endforeach()
 scantoken_glob(sources fuzz/*.cc)
 add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(fuzzers PRIVATE core_dependencies)
+
+# C's side of the cross-language tests.
+add_executable(interop_driver interop/driver.c interop/ipc_file.cc)
+target_include_directories(interop_driver PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(interop_driver PRIVATE scantoken deps::arrow)

@@ -5,5 +5,4 @@ source "$(dirname "$0")/../lib.sh"
 stage
 need_python
 cd "$ROOT"
-shopt -s extglob
-pytest --quiet tests/@(cli|interop)
+pytest --quiet tests/cli
