@@ -96,7 +96,9 @@ def duckdb_batches(query: Query, threads: int) -> Iterator[Any]:
         f"FROM read_parquet('{files}', hive_partitioning = {query.partitioned}) "
         f"WHERE {query.where or 'TRUE'}"
     )
-    yield from duckdb.sql(sql).to_arrow_reader(122_880)
+    relation = duckdb.sql(sql)
+    assert relation is not None
+    yield from relation.to_arrow_reader(122_880)
 
 
 def pyarrow_batches(query: Query, threads: int) -> Iterator[Any]:
