@@ -13,6 +13,7 @@
 
 #include "core/base/checksum.h"
 #include "core/base/text.h"
+#include "core/columnar/orc/orc_key_view.h"
 #include "core/columnar/orc/orc_types.h"
 #include "core/io/arrow_io.h"
 #include "core/source/conform.h"
@@ -52,6 +53,7 @@ class OrcDecoder::Input final : public InputFile {
     return failure_ = Read({offset, std::ssize(out)}, out);
   }
 
+  arrow::MemoryPool* pool() const { return context_.pool(); }
   void ExpectStreams(size_t count) { most_windows_ = std::min(count + 1, kMostWindows); }
   Status TakeFailure() { return std::exchange(failure_, {}); }
 
@@ -104,6 +106,13 @@ class OrcDecoder::Input final : public InputFile {
   mutable Status failure_;
 };
 
+struct OrcDecoder::KeyCheck {
+  OrcKeyView view;
+  std::unique_ptr<arrow::adapters::orc::ORCFileReader> reader;
+  std::shared_ptr<arrow::RecordBatchReader> stripe;
+};
+
+OrcDecoder::OrcDecoder() = default;
 OrcDecoder::~OrcDecoder() = default;
 
 Status OrcDecoder::Explain(const Status& failure) {
@@ -198,13 +207,48 @@ Status OrcDecoder::Start(const OrcStripe& stripe, const std::vector<std::string>
   input_->ExpectStreams(kStreamsPerColumn * columns.size());
   return Guard([&]() -> Status {
     STK_ASSIGN(stripe_, reader_->GetStripeReader(stripe.index, batch_rows, columns));
-    if (stripe_->schema()->field_names() == columns) return Status::OK();
-    // The library took a name with a dot for the path of a struct field.
-    return reader_->GetStripeReader(stripe.index, batch_rows).Value(&stripe_);
+    if (stripe_->schema()->field_names() != columns) {
+      // The library took a name with a dot for the path of a struct field.
+      STK_ASSIGN(stripe_, reader_->GetStripeReader(stripe.index, batch_rows));
+    }
+    return StartKeyChecks(stripe, batch_rows);
   });
 }
 
+Status OrcDecoder::StartKeyChecks(const OrcStripe& stripe, int64_t batch_rows) {
+  const std::vector<std::string> columns = stripe_->schema()->field_names();
+  if (columns != checked_columns_) {
+    std::vector<KeyCheck> checks;
+    for (OrcKeyView& view : MakeOrcKeyViews(input_, reader_->GetSerializedFileTail(), columns)) {
+      const auto file = AsArrowFile(view.file, input_->pool(), nullptr);
+      STK_ASSIGN(auto reader, arrow::adapters::orc::ORCFileReader::Open(file, input_->pool()));
+      checks.push_back({std::move(view), std::move(reader)});
+    }
+    key_checks_ = std::move(checks);
+    checked_columns_ = columns;
+  }
+  input_->ExpectStreams(kStreamsPerColumn * (columns.size() + 2 * key_checks_.size()));
+  for (KeyCheck& check : key_checks_) {
+    const std::vector<std::string> only = {check.view.alias};
+    STK_ASSIGN(check.stripe, check.reader->GetStripeReader(stripe.index, batch_rows, only));
+  }
+  return Status::OK();
+}
+
+Status OrcDecoder::CheckKeys() {
+  for (const KeyCheck& check : key_checks_) {
+    STK_ASSIGN(const BatchPtr batch, Guard([&] { return check.stripe->Next(); }));
+    if (batch && check.view.HasNullKey(*batch->column_data(0))) {
+      return Error(Code::kUnsupported, "the column ", Quote(check.view.column), " of ",
+                   input_->uri().Display(),
+                   " has a map with a null key, which Arrow cannot hold; leave that column out");
+    }
+  }
+  return Status::OK();
+}
+
 Result<BatchPtr> OrcDecoder::Next(int64_t expected_rows) {
+  STK_TRY(CheckKeys());
   return Guard([&]() -> Result<BatchPtr> {
     STK_ASSIGN(BatchPtr batch, stripe_->Next());
     if (!batch || batch->num_rows() != expected_rows) {

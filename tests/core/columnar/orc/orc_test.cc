@@ -195,13 +195,44 @@ TEST_F(Orc, ANameWithADotIsNotAStructField) {
   EXPECT_EQ(RowTexts(Ok(Read(Request(arrow::schema({schema->field(0)})))).batches).at(0), "1");
 }
 
-TEST_F(Orc, AMapSaidToHaveNullKeysIsRefused) {
-  Write(MakeBatch("m:map<int32,int32>", "[[[[1, null], [2, 3]]]]"));
-  std::string bytes = ReadBytes(path_);
-  // The footer's last "has no null" is that of the keys, since the values have one.
-  bytes.replace(bytes.rfind(std::string("\x50\x00", 2)), 2, "\x50\x01");
-  WriteBytes(path_, bytes);
-  EXPECT_TRUE(Fails(Open(), Code::kUnsupported, "null key"));
+// Arrow cannot write a null key, so the streams of two columns trade places in the stripe's footer.
+// The statistics go on saying that no key is null.
+void SwapColumns(const std::string& path, char a, char b) {
+  std::string bytes = ReadBytes(path);
+  for (size_t at = 0; at + 4 < bytes.size(); ++at) {
+    const bool is_stream = bytes[at] == 0x08 && bytes[at + 2] == 0x10 && bytes[at + 4] == 0x18;
+    const bool is_present_or_data = bytes[at + 1] == 0 || bytes[at + 1] == 1;
+    char& column = bytes[at + 3];
+    if (is_stream && is_present_or_data && (column == a || column == b)) {
+      column = column == a ? b : a;
+    }
+  }
+  WriteBytes(path, bytes);
+}
+
+TEST_F(Orc, ANullMapKeyIsRefusedWhereverItIs) {
+  struct Case {
+    const char* type;
+    const char* value;
+    char key_column;
+  };
+  for (const Case& one :
+       {Case{"map<int32,int32>", "[[1, 7], [2, null]]", 3},
+        Case{"list<map<int32,int32>>", "[[], [[1, null], [2, 7]]]", 4},
+        Case{"map<string,map<int32,int32>>", R"([["a", [[1, 7], [2, null]]]])", 5},
+        Case{"map<map<int32,int32>,string>", R"([[[[1, 7], [2, null]], "a"]])", 4},
+        Case{"struct<a:map<int8,int8>,b:map<int32,int32>,c:int8>",
+             "[[[1, null]], [[1, 7], [2, null]], null]", 7}}) {
+    SCOPED_TRACE(one.type);
+    const BatchPtr data = MakeBatch(std::string("id:int64,m:") + one.type + ",last:string",
+                                    std::string("[[1, ") + one.value + R"(, "z"]])");
+    Write(data);
+    EXPECT_EQ(RowTexts(Ok(Read(Request(file_->schema()))).batches), RowTexts({data}));
+    SwapColumns(path_, one.key_column, static_cast<char>(one.key_column + 1));
+    Ok(Open());
+    EXPECT_TRUE(Fails(Read(Request(file_->schema())), Code::kUnsupported, "null key"));
+    EXPECT_EQ(RowTexts(Ok(Read(Request(MakeSchema("id:int64,last:string")))).batches).at(0), "1|z");
+  }
 }
 
 TEST_F(Orc, CountsFromTheFooterAndDecodesOnlyWhatRangesReach) {
