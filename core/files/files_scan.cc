@@ -100,7 +100,7 @@ WorkColumns ColumnsToCarry(const TableSchema& schema, const std::vector<FileFoot
   return carried;
 }
 
-Result<PackingRules> RulesFor(const Part& pattern, const WorkColumns& columns,
+Result<PackingRules> RulesFor(const FileKind& kind, const Part& pattern, const WorkColumns& columns,
                               const ScanConfig& config) {
   const std::set<std::string> workers(config.workers.begin(), config.workers.end());
   STK_ASSIGN(Part empty, PartFor(pattern, columns, {}));
@@ -115,6 +115,7 @@ Result<PackingRules> RulesFor(const Part& pattern, const WorkColumns& columns,
   return PackingRules{
       .table = pattern.table,
       .split_bytes = config.split_bytes.value_or(kDefaultSplitBytes),
+      .seeks = SeeksInRowGroups(kind),
       .encoded_bytes = pattern.spec.settings.max_token_bytes - empty_bytes - kSpareTokenBytes,
       .workers = {workers.begin(), workers.end()}};
 }
@@ -160,7 +161,7 @@ Result<std::shared_ptr<const Scan>> PlanFiles(const Context& context, const Tabl
   Part pattern{
       .format = std::string(table.kind->name), .table = table.uri(), .spec = std::move(spec)};
   WorkColumns columns = ColumnsToCarry(schema, kept_footers);
-  STK_ASSIGN(const PackingRules rules, RulesFor(pattern, columns, config));
+  STK_ASSIGN(const PackingRules rules, RulesFor(*table.kind, pattern, columns, config));
   auto scan = std::make_shared<const FilesScan>(std::move(pattern), std::move(columns),
                                                 PackFiles(std::move(kept), rules), std::move(steps),
                                                 totals);

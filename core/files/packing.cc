@@ -38,9 +38,10 @@ class Packer {
     if (!HasRoom(stored_bytes, EntryBytes(file.file) + slice_bytes)) Flush();
     bool is_in_pack = false;
     for (const Slice& slice : file.slices) {
-      if (const int64_t pieces = PiecesFor(slice, rules_.split_bytes); pieces > 1) {
+      const int64_t pieces = rules_.seeks ? PiecesFor(slice, rules_.split_bytes) : 1;
+      if (pieces > 1) {
         Flush();
-        for (auto& run : CutByRows({file.With({slice})}, pieces))
+        for (auto& run : CutByRows({file.With({slice})}, pieces, rules_.seeks))
           packs_->push_back({std::move(run)});
       } else {
         AddSlice(file, slice, is_in_pack);

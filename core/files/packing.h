@@ -17,6 +17,8 @@ struct Pack {
 struct PackingRules {
   Uri table;
   int64_t split_bytes = 0;
+  /// Whether a row group that is too large may be cut.
+  bool seeks = true;
   /// What a token has room for, as MostEncodedBytes counts.
   int64_t encoded_bytes = 0;
   /// Distinct hosts; there may be none.

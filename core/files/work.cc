@@ -18,22 +18,36 @@ int64_t SaturatedSum(int64_t a, int64_t b) {
   return static_cast<int64_t>(std::min<Int128>(Int128{a} + b, INT64_MAX));
 }
 
+/// Even cuts, each moved to the nearest of `edges` if that is at most `slack` rows away.
+std::vector<int64_t> EndsNear(const std::vector<int64_t>& edges, int64_t count, int64_t slack) {
+  std::vector<int64_t> ends;
+  for (int64_t run = 1; run <= count; ++run) {
+    const int64_t ideal = Share(edges.back(), run, count);
+    const auto above = std::lower_bound(edges.begin(), edges.end(), ideal);
+    const int64_t nearest = *above - ideal <= ideal - above[-1] ? *above : above[-1];
+    ends.push_back(std::abs(nearest - ideal) <= slack ? nearest : ideal);
+  }
+  ends.erase(std::unique(ends.begin(), ends.end()), ends.end());
+  return ends;
+}
+
 /// Where each run ends, counting only the rows in slices.
-std::vector<int64_t> ChooseEnds(const std::vector<FileWork>& files, int64_t count) {
+std::vector<int64_t> ChooseEnds(const std::vector<FileWork>& files, int64_t count, bool seeks) {
   std::vector<int64_t> edges = {0};
   for (const FileWork& file : files) {
     for (const Slice& slice : file.slices) edges.push_back(edges.back() + slice.rows.size());
   }
   const int64_t rows = edges.back();
   count = std::min(count, rows);
-  std::vector<int64_t> ends;
-  for (int64_t run = 1; run <= count; ++run) {
-    const int64_t ideal = Share(rows, run, count);
-    const auto above = std::lower_bound(edges.begin(), edges.end(), ideal);
-    const int64_t nearest = *above - ideal <= ideal - above[-1] ? *above : above[-1];
-    ends.push_back(std::abs(nearest - ideal) <= rows / count / 10 ? nearest : ideal);
+  if (count == 0) return {};
+  if (!seeks) {
+    std::vector<int64_t> ends = EndsNear(edges, count, rows / count / 2);
+    const auto is_edge = [&](int64_t end) {
+      return std::binary_search(edges.begin(), edges.end(), end);
+    };
+    if (std::all_of(ends.begin(), ends.end(), is_edge)) return ends;
   }
-  return ends;
+  return EndsNear(edges, count, rows / count / 10);
 }
 
 }  // namespace
@@ -84,8 +98,11 @@ Totals Totals::Of(const std::vector<FileWork>& files) {
   return totals;
 }
 
-std::vector<std::vector<FileWork>> CutByRows(const std::vector<FileWork>& files, int64_t count) {
-  const std::vector<int64_t> ends = ChooseEnds(files, count);
+bool SeeksInRowGroups(const FileKind& kind) { return &kind != &OrcKind(); }
+
+std::vector<std::vector<FileWork>> CutByRows(const std::vector<FileWork>& files, int64_t count,
+                                             bool seeks) {
+  const std::vector<int64_t> ends = ChooseEnds(files, count, seeks);
   std::vector<std::vector<FileWork>> runs(ends.size());
   size_t run = 0;
   int64_t done = 0;

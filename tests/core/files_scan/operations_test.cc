@@ -61,6 +61,18 @@ TEST(Split, PrefersRowGroupEdgesAndNeedsNoFile) {
   EXPECT_EQ(Ok(InspectToken(parts.at(1)))["files"][0]["rows"].dump(), "[[520,1000]]");
 }
 
+TEST(Split, KeepsStripesWholeWhenThereAreEnough) {
+  const TempDir dir;
+  WriteFile(dir / "a.orc", Ids(0, 9000), {.row_group_rows = 1000});
+  const Token token = OnlyToken({dir.path()});
+  for (size_t count = 2; count <= 9; ++count) {
+    const Tokens parts = SplitInto(token, static_cast<int64_t>(count));
+    EXPECT_EQ(parts.size(), count);
+    for (const Token& part : parts) EXPECT_EQ(part.part().estimate.rows % 1000, 0) << count;
+    EXPECT_EQ(Ok(ReadTokens(parts)), IdRows(0, 9000));
+  }
+}
+
 TEST(Split, GivesAtMostOnePartForEachRow) {
   const TempDir dir;
   WriteFile(dir / "a", Ids(0, 3));

@@ -82,6 +82,15 @@ TEST(Planning, TokensAreNearTheSplitSize) {
   EXPECT_EQ(Ok(ReadTokens(tokens)), IdRows(0, 80'000));
 }
 
+TEST(Planning, OrcIsNeverCutInsideAStripe) {
+  const TempDir dir;
+  WriteFile(dir / "a.orc", Ids(0, 3000), {.row_group_rows = 1000});
+  const Tokens tokens = Ok(Query{dir.path(), "", {{"split_size", "1"}}}.Plan());
+  EXPECT_EQ(tokens.size(), 3);
+  for (const Token& token : tokens) EXPECT_EQ(token.part().estimate.rows, 1000);
+  EXPECT_EQ(Ok(ReadTokens(tokens)), IdRows(0, 3000));
+}
+
 TEST(Planning, ManyRowGroupsDoNotMakeALargeToken) {
   const TempDir dir;
   WriteFile(dir / "a", Ids(0, 2000), {.row_group_rows = 2});
