@@ -9,6 +9,7 @@
 
 #include "core/files/packing.h"
 #include "core/files/pruning.h"
+#include "core/files/time_overflow.h"
 #include "core/token/token.h"
 
 namespace scantoken::files {
@@ -138,6 +139,8 @@ Result<std::shared_ptr<const Scan>> PlanFiles(const Context& context, const Tabl
                                               const std::vector<DataFile>& files,
                                               const FooterLoader& load_footers,
                                               const ScanConfig& config, ReadSpec spec) {
+  STK_TRY(CheckTimesFit(context, *table.kind, config.filter, *schema.columns, schema.partitioning,
+                        files, load_footers));
   STK_ASSIGN(const auto indexes, PruneByPartition(files, schema.partitioning, spec.filter));
   STK_ASSIGN(std::vector<FileFooter> footers, load_footers(indexes));
   STK_ASSIGN(auto surveyed, PruneByStatistics(context, footers, schema.partitioning, spec));

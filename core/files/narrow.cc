@@ -10,6 +10,7 @@
 #include "core/files/listing.h"
 #include "core/files/packing.h"
 #include "core/files/pruning.h"
+#include "core/files/time_overflow.h"
 
 namespace scantoken::files {
 namespace {
@@ -57,20 +58,22 @@ Result<std::optional<Part>> NarrowWork(const Context& context, const FileKind& k
   if (!work.columns.complete) {
     STK_ASSIGN(first, Reread(context, kind, work.files.front()));
   }
-  STK_ASSIGN(Filter filter, Bind(expression, RebuildSchema(work.columns, first.columnar.get()),
-                                 partitioning.KnownValues(FoldersOf(files))));
+  const auto load = [&](const std::vector<size_t>& indexes) -> Result<std::vector<FileFooter>> {
+    std::vector<FileFooter> footers(indexes.size(), first);
+    const int threads = RequestThreads(context, part.table, indexes.size());
+    STK_TRY(ParallelFor(indexes.size(), threads, [&](size_t i) {
+      if (indexes[i] == 0 && first.columnar) return Status::OK();
+      return Reread(context, kind, work.files[indexes[i]]).Value(&footers[i]);
+    }));
+    return footers;
+  };
+  const arrow::Schema schema = RebuildSchema(work.columns, first.columnar.get());
+  STK_ASSIGN(Filter filter, Bind(expression, schema, partitioning.KnownValues(FoldersOf(files))));
+  STK_TRY(CheckTimesFit(context, kind, expression, schema, partitioning, files, load));
   part.spec.filter = Filter::And({part.spec.filter, std::move(filter)});
 
   STK_ASSIGN(const auto indexes, PruneByPartition(files, partitioning, part.spec.filter));
-  std::vector<FileFooter> footers(indexes.size());
-  const auto load = [&](size_t i) -> Status {
-    if (indexes[i] == 0 && first.columnar) {
-      footers[i] = first;
-      return Status::OK();
-    }
-    return Reread(context, kind, work.files[indexes[i]]).Value(&footers[i]);
-  };
-  STK_TRY(ParallelFor(indexes.size(), RequestThreads(context, part.table, indexes.size()), load));
+  STK_ASSIGN(const std::vector<FileFooter> footers, load(indexes));
   STK_ASSIGN(const auto surveyed, PruneByStatistics(context, footers, partitioning, part.spec));
 
   std::vector<FileWork> kept;

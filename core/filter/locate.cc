@@ -98,6 +98,16 @@ std::optional<Position> LocateDurationText(std::string_view text, const Domain& 
   return LocateNumberText(text, domain);
 }
 
+/// The bytes of a UUID written as 8-4-4-4-12 hex digits.
+std::optional<std::string> UuidBytes(std::string text) {
+  if (text.size() != 36) return std::nullopt;
+  for (const size_t dash : {23, 18, 13, 8}) {
+    if (text[dash] != '-') return std::nullopt;
+    text.erase(dash, 1);
+  }
+  return FromHex(text);
+}
+
 struct Locator {
   using Answer = std::optional<Position>;
   const Domain& domain;
@@ -115,7 +125,13 @@ struct Locator {
   Answer operator()(const Literal::Number& number) const {
     return TakesNumbers(domain) ? LocateNumberText(number.text, domain) : std::nullopt;
   }
-  Answer operator()(const Literal::Text& text) const { return LocateText(text.utf8, domain); }
+  Answer operator()(const Literal::Text& text) const {
+    const bool holds_uuids = domain.family() == Family::kBinary && domain.width() == 16;
+    if (const auto bytes = holds_uuids ? UuidBytes(text.utf8) : std::nullopt) {
+      return LocateText(*bytes, domain);
+    }
+    return LocateText(text.utf8, domain);
+  }
   Answer operator()(const Literal::Binary& binary) const {
     return domain.is_text_or_binary() ? LocateText(binary.bytes, domain) : std::nullopt;
   }

@@ -159,5 +159,38 @@ TEST_F(GivenSchema, ATableHandleReadsEachFooterOnce) {
   EXPECT_EQ(fs_->count(Op::kOpen), 3);
 }
 
+TEST(FarTimes, AFilterOnATimeThatOverflowsFailsInsteadOfLosingRows) {
+  for (const std::string extension : {".parquet", ".orc"}) {
+    const TempDir dir;
+    const auto write = [&](const std::string& name, const std::string& type, const char* time) {
+      WriteFile(dir / (name + extension),
+                MakeBatch("id:int64,t:" + type, std::string("[[1, ") + time + "]]"));
+    };
+    write("k=1/far", "timestamp", R"("9999-12-31")");
+    write("k=2/coarse", "timestamp", R"("2020-01-01")");
+    write("k=2/fine", "timestamp(ns)", "1");
+    const auto ids = [&](const std::string& filter) {
+      return Query{dir.path(), filter, {{"columns", "id"}}};
+    };
+    const Token whole = Ok(ids("").Plan()).at(0);
+    for (const char* filter : {"t = '9999-12-31'", "t > '3000-01-01'", "t < '3000-01-01'",
+                               "k = 2 OR t IN ('9999-12-31')"}) {
+      const Code code = extension == ".orc" ? Code::kUnsupported : Code::kInvalidArgument;
+      EXPECT_TRUE(Fails(ids(filter).Read(), code, "far" + extension)) << filter;
+      EXPECT_TRUE(Fails(NarrowToken(NewContext(), whole, Where(filter)), code, "far" + extension));
+    }
+    EXPECT_EQ(Ok(ids("k = 2 AND t BETWEEN '0001-01-01' AND '9999-12-31'").Read()).size(), 2);
+    EXPECT_EQ(Ok(ids("k = 2 AND t = '9999-12-31'").Read()).size(), 0);
+  }
+}
+
+TEST(Uuids, AreFoundByTheirUsualText) {
+  const TempDir dir;
+  WriteFile(dir / "a", MakeBatch("id:int64,u:binary(16)",
+                                 R"([[0, "0123456789:;<=>?"], [1, "0123456789abcdef"]])"));
+  const Query query{dir.path(), "u = '30313233-3435-3637-3839-3a3B3c3d3e3f'", {{"columns", "id"}}};
+  EXPECT_EQ(Ok(query.Read()), IdRows(0, 1));
+}
+
 }  // namespace
 }  // namespace scantoken::test
