@@ -101,12 +101,23 @@ def duckdb_batches(query: Query, threads: int) -> Iterator[Any]:
     yield from relation.to_arrow_reader(122_880)
 
 
+def with_plain_strings(schema: Any) -> Any:
+    import pyarrow
+
+    layouts = [pyarrow.string_view(), pyarrow.dictionary(pyarrow.int32(), pyarrow.string())]
+    return pyarrow.schema(
+        field.with_type(pyarrow.string()) if field.type in layouts else field for field in schema
+    )
+
+
 def pyarrow_batches(query: Query, threads: int) -> Iterator[Any]:
     import pyarrow.dataset
 
     dataset = pyarrow.dataset.dataset(
         query.path, partitioning="hive" if query.partitioned else None
     )
+    if query.where:  # It cannot filter views, which a file's stored schema may ask for.
+        dataset = dataset.replace_schema(with_plain_strings(dataset.schema))
     condition = None
     for column, method, constant in comparisons(query.where, dataset.schema):
         test = getattr(pyarrow.dataset.field(column), method)(constant)
@@ -144,7 +155,7 @@ def digest(batches: Iterator[Any]) -> dict[str, int]:
 
     rows = total = 0
     for batch in batches:
-        frame = polars.DataFrame(batch).cast({polars.Categorical: polars.String})
+        frame = polars.DataFrame(batch.cast(with_plain_strings(batch.schema)))
         rows += len(frame)
         total += int(frame.select(sorted(frame.columns)).hash_rows().sum())
     return {"rows": rows, "hash": total % 2**64}

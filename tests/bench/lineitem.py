@@ -6,7 +6,7 @@ from pathlib import Path
 import library
 import pyarrow
 import pyarrow.parquet
-from engines import Query
+from engines import Query, with_plain_strings
 from harness import cached
 
 WORKLOADS: dict[str, tuple[list[str] | None, str | None]] = {
@@ -37,15 +37,7 @@ def from_tpchgen(scale: int = 1) -> Path:
 def rows() -> pyarrow.Table:
     """At scale 1, with plain strings."""
     table = pyarrow.parquet.read_table(from_tpchgen())
-    fields = [
-        pyarrow.field(
-            field.name,
-            pyarrow.string() if field.type == pyarrow.string_view() else field.type,
-            field.nullable,
-        )
-        for field in table.schema
-    ]
-    return table.cast(pyarrow.schema(fields))
+    return table.cast(with_plain_strings(table.schema))
 
 
 def from_pyarrow() -> Path:
