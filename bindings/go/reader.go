@@ -18,6 +18,7 @@ import (
 type Reader struct {
 	job        job[*C.stk_scanner]
 	schema     *arrow.Schema
+	rowType    *arrow.StructType // The schema as a type, which is slow to make for each batch.
 	references atomic.Int64
 
 	reading  sync.Mutex // Guards the fields below.
@@ -62,6 +63,7 @@ func (c *Client) Open(ctx context.Context, token Token) (*Reader, error) {
 		r.Release()
 		return nil, err
 	}
+	r.rowType = arrow.StructOf(r.schema.Fields()...)
 	return r, nil
 }
 
@@ -92,12 +94,17 @@ func (r *Reader) advance(maxRows int64) bool {
 		r.finished = r.err == nil
 		return false
 	}
-	batch, err := cdata.ImportCRecordBatchWithSchema(x.cArray(), r.schema)
+	rows, err := cdata.ImportCArrayWithType(x.cArray(), r.rowType)
 	if err != nil {
 		r.err, r.lostRows = errorf(ErrUnsupported, "arrow-go cannot import a batch: %v", err), true
 		return false
 	}
-	r.current.batch = batch
+	defer rows.Release()
+	columns := make([]arrow.Array, r.schema.NumFields())
+	for i := range columns {
+		columns[i] = rows.(*array.Struct).Field(i)
+	}
+	r.current.batch = array.NewRecordBatch(r.schema, columns, int64(rows.Len()))
 	return true
 }
 
