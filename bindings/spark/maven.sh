@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# What the scripts that build the Spark connector share. Source it after scripts/lib.sh.
+source "$ROOT/bindings/java/maven.sh"
+
+SPARK_DIR=$ROOT/bindings/spark
+SPARK_JAR=$SPARK_DIR/target/scantoken-spark.jar
+
+# spark_maven ARGUMENT...: runs Maven on the connector.
+spark_maven() { JAVA_DIR=$SPARK_DIR maven "$@"; }
+
+# spark_build: makes $SPARK_JAR with the staged library, and compiles the tests. Their dependencies
+# are listed in target/classpath. Does nothing if that is done.
+spark_build() {
+  java_build
+  locked "$ROOT/build/spark-build.lock" spark_build_unlocked
+}
+
+spark_build_unlocked() {
+  local stamp=$SPARK_DIR/target/built state
+  state=$(find "$SPARK_DIR"/{pom.xml,src} "$JAVA_DIR/target/built" -type f -printf '%p %T@\n')
+  [[ -f $SPARK_JAR && $(cat "$stamp" 2>/dev/null) == "$state" ]] && return
+  # Maven would leave behind what the Java binding no longer has.
+  rm -rf "$SPARK_DIR/target/classes"
+  spark_maven -DskipTests package dependency:build-classpath \
+    -Dmdep.outputFile="$SPARK_DIR/target/classpath"
+  echo "$state" >"$stamp"
+}

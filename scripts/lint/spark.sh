@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Checks the Spark connector with Spotless and Error Prone.
+source "$(dirname "$0")/../lib.sh"
+source "$ROOT/bindings/spark/maven.sh"
+
+select_files '^bindings/spark/.*(\.java|pom\.xml)$' "$@" || exit 0
+maven -P lint compiler:compile
+spark_maven -P lint -Dbinding.classes="$JAVA_DIR/target/lint/classes" spotless:check test-compile
