@@ -205,34 +205,36 @@ Status OrcDecoder::Start(const OrcStripe& stripe, const std::vector<std::string>
                          int64_t batch_rows) {
   stripe_.reset();
   input_->ExpectStreams(kStreamsPerColumn * columns.size());
-  return Guard([&]() -> Status {
+  STK_TRY(Guard([&]() -> Status {
     STK_ASSIGN(stripe_, reader_->GetStripeReader(stripe.index, batch_rows, columns));
-    if (stripe_->schema()->field_names() != columns) {
-      // The library took a name with a dot for the path of a struct field.
-      STK_ASSIGN(stripe_, reader_->GetStripeReader(stripe.index, batch_rows));
-    }
-    return StartKeyChecks(stripe, batch_rows);
-  });
+    if (stripe_->schema()->field_names() == columns) return Status::OK();
+    // The library took a name with a dot for the path of a struct field.
+    return reader_->GetStripeReader(stripe.index, batch_rows).Value(&stripe_);
+  }));
+  return StartKeyChecks(stripe, batch_rows);
 }
 
 Status OrcDecoder::StartKeyChecks(const OrcStripe& stripe, int64_t batch_rows) {
   const std::vector<std::string> columns = stripe_->schema()->field_names();
   if (columns != checked_columns_) {
-    std::vector<KeyCheck> checks;
-    for (OrcKeyView& view : MakeOrcKeyViews(input_, reader_->GetSerializedFileTail(), columns)) {
-      const auto file = AsArrowFile(view.file, input_->pool(), nullptr);
-      STK_ASSIGN(auto reader, arrow::adapters::orc::ORCFileReader::Open(file, input_->pool()));
-      checks.push_back({std::move(view), std::move(reader)});
-    }
-    key_checks_ = std::move(checks);
+    auto views = MakeOrcKeyViews(input_, reader_->GetSerializedFileTail(), columns);
+    if (!views.ok()) return Annotate(views.status(), input_->uri().Display());
+    key_checks_.clear();
+    for (OrcKeyView& view : *views) key_checks_.push_back({std::move(view)});
     checked_columns_ = columns;
   }
   input_->ExpectStreams(kStreamsPerColumn * (columns.size() + 2 * key_checks_.size()));
-  for (KeyCheck& check : key_checks_) {
-    const std::vector<std::string> only = {check.view.alias};
-    STK_ASSIGN(check.stripe, check.reader->GetStripeReader(stripe.index, batch_rows, only));
-  }
-  return Status::OK();
+  return Guard([&]() -> Status {
+    for (KeyCheck& check : key_checks_) {
+      if (!check.reader) {
+        const auto file = AsArrowFile(check.view.file, input_->pool(), nullptr);
+        STK_ASSIGN(check.reader, arrow::adapters::orc::ORCFileReader::Open(file, input_->pool()));
+      }
+      const std::vector<std::string> only = {check.view.alias};
+      STK_ASSIGN(check.stripe, check.reader->GetStripeReader(stripe.index, batch_rows, only));
+    }
+    return Status::OK();
+  });
 }
 
 Status OrcDecoder::CheckKeys() {

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "core/base/limits.h"
 #include "core/columnar/orc/orc_proto.h"
 
 namespace scantoken {
@@ -23,6 +24,9 @@ constexpr uint64_t kPostscriptWriterVersion = 6;
 constexpr uint64_t kPostscriptMagic = 8000;
 constexpr uint64_t kFooterUserMetadata = 5;
 constexpr uint64_t kFooterStatistics = 7;
+
+/// Each view has a footer with all the types of the file.
+constexpr Limit kViewTypesLimit{"the number of maps read times the number of ORC types", 2'000'000};
 
 class ExtendedFile final : public InputFile {
  public:
@@ -149,9 +153,9 @@ bool OrcKeyView::HasNullKey(const arrow::ArrayData& decoded) const {
   return data->GetNullCount() > 0;
 }
 
-std::vector<OrcKeyView> MakeOrcKeyViews(const std::shared_ptr<InputFile>& file,
-                                        std::string_view file_tail,
-                                        const std::vector<std::string>& columns) {
+Result<std::vector<OrcKeyView>> MakeOrcKeyViews(const std::shared_ptr<InputFile>& file,
+                                                std::string_view file_tail,
+                                                const std::vector<std::string>& columns) {
   const std::string_view postscript = proto::MessagesAt(file_tail, proto::kTailPostscript).at(0);
   const std::string_view footer = proto::MessagesAt(file_tail, proto::kTailFooter).at(0);
   std::vector<Node> nodes;
@@ -165,6 +169,7 @@ std::vector<OrcKeyView> MakeOrcKeyViews(const std::shared_ptr<InputFile>& file,
       maps.push_back(&node);
     }
   }
+  STK_TRY(kViewTypesLimit.Check(std::ssize(maps) * std::ssize(nodes)));
   std::sort(maps.begin(), maps.end(),
             [](const Node* a, const Node* b) { return a->children[1] < b->children[1]; });
   std::vector<OrcKeyView> views;

@@ -31,8 +31,8 @@ struct OrcKeyView {
 
 /// A view for each map within the top-level `columns`. Decoding one may build the maps of those
 /// before it, but of none after it. `file_tail` must have passed CheckOrcTypes.
-std::vector<OrcKeyView> MakeOrcKeyViews(const std::shared_ptr<InputFile>& file,
-                                        std::string_view file_tail,
-                                        const std::vector<std::string>& columns);
+Result<std::vector<OrcKeyView>> MakeOrcKeyViews(const std::shared_ptr<InputFile>& file,
+                                                std::string_view file_tail,
+                                                const std::vector<std::string>& columns);
 
 }  // namespace scantoken

@@ -235,6 +235,15 @@ TEST_F(Orc, ANullMapKeyIsRefusedWhereverItIs) {
   }
 }
 
+TEST_F(Orc, TooManyMapsAtOnceAreRefused) {
+  arrow::FieldVector fields;
+  const ArrayPtr map = MakeArray("map<int8,int8>", "[[[1, 2]]]");
+  for (int i = 0; i < 820; ++i) fields.push_back(arrow::field(std::to_string(i), map->type()));
+  Write(arrow::RecordBatch::Make(arrow::schema(fields), 1, arrow::ArrayVector(fields.size(), map)));
+  EXPECT_TRUE(Fails(Read(Request(file_->schema())), Code::kLimitExceeded, "maps"));
+  EXPECT_EQ(Ok(Read(Request(arrow::schema({fields[500]})))).numbers.size(), 1);
+}
+
 TEST_F(Orc, CountsFromTheFooterAndDecodesOnlyWhatRangesReach) {
   Write(Ids(200'000), {.batch_size = 100'000, .stripe_size = 1});
   const std::vector<RowGroupSurvey> stripes = Ok(file_->Survey(Request(file_->schema())));
