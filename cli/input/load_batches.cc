@@ -16,6 +16,7 @@ namespace scantoken::cli {
 namespace {
 
 using ArrayPtr = std::shared_ptr<arrow::Array>;
+using TypePtr = std::shared_ptr<arrow::DataType>;
 using arrow::Type;
 
 bool IsBytes(Type::type id) {
@@ -41,6 +42,48 @@ bool CastsExactly(const arrow::DataType& from, const arrow::DataType& to) {
          (arrow::is_integer(a) && arrow::is_integer(b)) ||
          (arrow::is_decimal(a) && arrow::is_decimal(b)) ||
          (arrow::is_floating(a) && arrow::is_floating(b) && from.bit_width() <= to.bit_width());
+}
+
+TypePtr FaithfulType(const TypePtr& from, const arrow::DataType& to);
+
+/// FaithfulType for each child that has a counterpart in `to`.
+arrow::FieldVector FaithfulFields(const arrow::DataType& from, const arrow::DataType& to,
+                                  bool by_name) {
+  std::vector<std::string> names;
+  for (const auto& field : to.fields()) names.push_back(field->name());
+  arrow::FieldVector fields = from.fields();
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const std::optional<size_t> target = by_name ? MatchName(fields[i]->name(), names) : i;
+    if (!target) continue;
+    fields[i] = fields[i]->WithType(FaithfulType(fields[i]->type(), *to.fields()[*target]->type()));
+  }
+  return fields;
+}
+
+/// A type for the values of `from` whose text means the same when it is parsed as `to`. The text
+/// of binary is hex, which would pass for text or a number, and a float's has too few digits for a
+/// double. Gives `from` itself if that will do.
+TypePtr FaithfulType(const TypePtr& from, const arrow::DataType& to) {
+  const Type::type id = from->id();
+  TypePtr type = from;
+  if (id == Type::DICTIONARY) {
+    const TypePtr& values = static_cast<const arrow::DictionaryType&>(*from).value_type();
+    if (TypePtr plain = FaithfulType(values, to); plain != values) return plain;
+  } else if (IsBytes(id)) {
+    const bool is_text = arrow::is_string(id) || id == Type::STRING_VIEW;
+    if (is_text == (to.id() == Type::BINARY)) type = is_text ? arrow::binary() : arrow::utf8();
+  } else if (arrow::is_floating(id) && to.id() == Type::DOUBLE) {
+    type = arrow::float64();
+  } else if (id == Type::STRUCT && to.id() == id) {
+    type = arrow::struct_(FaithfulFields(*from, to, true));
+  } else if (id == Type::MAP && to.id() == id) {
+    const auto pair = FaithfulFields(*from->field(0)->type(), *to.field(0)->type(), false);
+    type = std::make_shared<arrow::MapType>(pair[0], pair[1]);
+  } else if (arrow::is_list(id) && to.id() == Type::LIST) {
+    const auto item = FaithfulFields(*from, to, false)[0];
+    if (item->type() != from->field(0)->type()) type = arrow::list(item);
+  }
+  return type->Equals(*from) ? from : type;
 }
 
 class BatchLoader {
@@ -93,7 +136,6 @@ class BatchLoader {
   ArrayPtr Convert(const arrow::RecordBatch& batch, size_t index) {
     const auto& field = fields_[index];
     const ArrayPtr given = batch.column(sources_[index]);
-    const bool is_bytes = IsBytes(given->type_id()) && !arrow::is_string(given->type_id());
     if (CastsExactly(*given->type(), *field->type())) {
       auto cast = given->type()->Equals(field->type())
                       ? given
@@ -105,10 +147,28 @@ class BatchLoader {
         }
         return *cast;
       }
-      // Their text is hex, which a text column would take without complaint.
-      if (is_bytes) Check(cast.status(), origin_.file + ", column " + Quoted(field->name()));
     }
-    return Reparse(*Check(batch.SelectColumns({sources_[index]}), "cannot take a column"), field);
+    auto options = arrow::compute::CastOptions::Safe();
+    options.allow_invalid_utf8 = true;  // Reparse names those rows.
+    const TypePtr type = FaithfulType(given->type(), *field->type());
+    const ArrayPtr values = type == given->type()
+                                ? given
+                                : Check(arrow::compute::Cast(*given, type, options),
+                                        origin_.file + ", column " + Quoted(field->name()));
+    return Reparse(*arrow::RecordBatch::Make(arrow::schema({arrow::field(field->name(), type)}),
+                                             values->length(), {values}),
+                   field);
+  }
+
+  /// False if the value holds text that JSON cannot.
+  static bool Print(const Printer& printer, int64_t row, TextBuffer& text) {
+    try {
+      printer(row, text);
+      return true;
+    } catch (const Failure& failure) {
+      if (failure.status() != STK_UNSUPPORTED) throw;
+      return false;
+    }
   }
 
   /// By way of each value's exact text, which also finds the rows that do not fit.
@@ -119,8 +179,8 @@ class BatchLoader {
     JsonValue value;
     for (int64_t row = 0; row < column.num_rows(); ++row) {
       text.Clear();
-      printer(row, text);
-      std::string problem = ParseJson(text.view(), &value);
+      std::string problem = Print(printer, row, text) ? ParseJson(text.view(), &value)
+                                                      : "it holds text that is not valid UTF-8";
       try {
         builder.Append(problem.empty() ? Cell::Of(value) : Cell(), conventions_, 0, &problem);
       } catch (const Ambiguity& ambiguity) {

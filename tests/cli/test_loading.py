@@ -347,6 +347,25 @@ def test_every_format_joins_one_commit(tmp_path):
         ("date", pa.array([0, 1], pa.timestamp("s")), datetime.date(1970, 1, 1)),
         ("timestamp_ntz", pa.array([0, 1], pa.timestamp("ns")), datetime.datetime(1970, 1, 1)),
         ("decimal(3,1)", pa.array(["1.5", "1.55"]), decimal.Decimal("1.5")),
+        ("string", pa.array([b"ok", b"\xff"]), "ok"),
+        ("string", pa.array([b"ok", b"\xff"]).dictionary_encode(), "ok"),
+        ("string", pa.array([b"ok", b"\xffx"], pa.binary(2)), "ok"),
+        ("int32", pa.array([b"7", b"\x12"]), 7),
+        ("list<string>", pa.array([[b"ok"], [b"\xff"]]), ["ok"]),
+        ("struct<a:string>", pa.array([{"A": b"ok"}, {"A": b"\xff"}]), {"a": "ok"}),
+        (
+            "struct<a:binary,f:double,n:int8>",
+            pa.array(
+                [{"a": "1234", "f": 0.1, "n": n} for n in (1, 300)],
+                pa.struct({"a": pa.string(), "f": pa.float32(), "n": pa.int64()}),
+            ),
+            {"a": b"1234", "f": 0.10000000149011612, "n": 1},
+        ),
+        (
+            "map<string,string>",
+            pa.array([[(b"k", b"v")], [(b"k", b"\xff")]], pa.map_(pa.binary(), pa.binary())),
+            [("k", "v")],
+        ),
     ],
 )
 def test_typed_files_convert_only_without_loss(kind, values, kept):
