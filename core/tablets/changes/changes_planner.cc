@@ -134,7 +134,7 @@ class Planner {
         request_(request),
         spec_(request.columns.spec),
         scope_(WholeScope(request)),
-        space_(*request.definition, spec_.filter, scope_.ids, scope_.keys) {}
+        space_(*request.definition, spec_.filter, scope_.ids, scope_.keys, context.cancel) {}
 
   Result<std::shared_ptr<const Scan>> Plan() {
     const Position& start = request_.start;
@@ -205,8 +205,7 @@ class Planner {
   }
 
   Status AddParts(Group group) {
-    STK_TRY(context_.cancel.Check());
-    const Filter filter = space_.ShareOf(group.partition);
+    STK_ASSIGN(const Filter filter, space_.ShareOf(group.partition));
     if (filter.is_false()) return Status::OK();
     STK_ASSIGN(Part part, WorkOf(group).Into({.format = std::string(kFormatName),
                                               .table = request_.history.table,

@@ -78,9 +78,10 @@ Result<std::optional<Part>> NarrowChanges(const Context& context, const Part& pa
   STK_ASSIGN(const Definition definition, ColumnsFor(context, part, work));
   Scope& scope = work.scope;
   STK_ASSIGN(const Filter added, BindForToken(filter, definition, &scope.ids));
-  KeySpace space(definition, Filter::And({part.spec.filter, added}), scope.ids, scope.keys);
+  KeySpace space(definition, Filter::And({part.spec.filter, added}), scope.ids, scope.keys,
+                 context.cancel);
   Part narrowed = part;
-  narrowed.spec.filter = space.ShareOf(scope.partition);
+  STK_ASSIGN(narrowed.spec.filter, space.ShareOf(scope.partition));
   if (narrowed.spec.filter.is_false() || !space.Touches(scope.partition)) return std::nullopt;
   STK_ASSIGN(const Selection all, Survey(context, narrowed, work));
   if (all.files.empty()) return std::nullopt;

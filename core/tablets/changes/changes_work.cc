@@ -186,7 +186,7 @@ Result<OpenVersion> OpenVersion::Open(const Context& context, const Part& part,
            (!has_all_buckets && partition.hash != bounds.hash);
   });
   STK_ASSIGN(std::vector<Lane> lanes, LanesOf(*snapshot, work.is_snapshot, part.spec));
-  KeySpace space(snapshot->definition(), part.spec.filter, scope.ids, scope.keys);
+  KeySpace space(snapshot->definition(), part.spec.filter, scope.ids, scope.keys, context.cancel);
   return OpenVersion{std::move(snapshot), std::move(pieces), std::move(lanes), std::move(space)};
 }
 

@@ -1,6 +1,7 @@
 #include "core/tablets/plan/key_space.h"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "core/filter/domain.h"
@@ -17,6 +18,7 @@ constexpr int64_t kStepsForBox = 32;
 constexpr size_t kMostTuples = size_t{1} << 21;
 /// A run of this many values for each bucket all but surely reaches every bucket.
 constexpr size_t kValuesForBucket = 32;
+constexpr size_t kRangesBetweenChecks = 16384;
 
 bool IsAll(const Box& box) {
   return std::all_of(box.begin(), box.end(),
@@ -39,9 +41,10 @@ std::vector<uint32_t> FirstNumbers(int64_t count) {
   return numbers;
 }
 
-/// Every member, unless there are more than `most`. A long range is refused without counting.
+/// Every member, unless there are more than `most` or `cancel` is requested. A long range is
+/// refused without counting.
 std::optional<std::vector<Value>> Members(const KeyValues& values, const arrow::DataType& type,
-                                          size_t most) {
+                                          size_t most, const Cancel& cancel) {
   const ValueSet all = ValueSet::All();
   const ValueSet& set = values == nullptr ? all : *values;
   if (const Domain domain(type); !domain.holds_bytes()) {
@@ -53,18 +56,28 @@ std::optional<std::vector<Value>> Members(const KeyValues& values, const arrow::
     if (set.is_empty()) return std::vector<Value>();
     if (is_long(set.range(0)) || is_long(set.range(set.range_count() - 1))) return std::nullopt;
   }
-  return set.Enumerate(type, most);
+  std::vector<Value> members;
+  for (size_t first = 0; first < set.range_count(); first += kRangesBetweenChecks) {
+    if (cancel.requested()) return std::nullopt;
+    const size_t last = std::min(first + kRangesBetweenChecks, set.range_count()) - 1;
+    const ValueSet window = ValueSet::Range({set.range(first).lower, set.range(last).upper});
+    auto more = Meet(Borrow(set), Borrow(window))->Enumerate(type, most - members.size());
+    if (!more) return std::nullopt;
+    std::move(more->begin(), more->end(), std::back_inserter(members));
+  }
+  return members;
 }
 
 }  // namespace
 
 KeySpace::KeySpace(const Definition& definition, const Filter& filter, const ColumnIds& ids,
-                   const KeyRange& keys)
+                   const KeyRange& keys, Cancel cancel)
     : partitioner_(definition),
       key_(Tuple::WholeKey(partitioner_.key_codec())),
       range_(RangeTuple(partitioner_)),
       filter_(filter),
-      steps_left_(kMostSteps) {
+      steps_left_(kMostSteps),
+      cancel_(std::move(cancel)) {
   const std::vector<uint32_t>& key = definition.primary_key;
   for (const auto& [name, id] : ids) {
     const auto found = std::find(key.begin(), key.end(), id);
@@ -85,6 +98,7 @@ std::optional<uint32_t> KeySpace::KeyPosition(const Column& column) const {
 
 Boxes KeySpace::BoxesOf(const Filter& filter) const {
   const Box all(key_.columns().size());
+  if (cancel_.requested()) return {all};
   if (filter.kind() == Filter::Kind::kPredicate) {
     const Predicate& predicate = filter.predicate();
     const std::optional<uint32_t> position = KeyPosition(predicate.column);
@@ -161,7 +175,7 @@ std::vector<KeyRange> KeySpace::RangeHulls() const {
 }
 
 /// Visits each tuple of the dimension's columns in `box` until `visit` gives false. Gives false,
-/// having visited none, if they are too many.
+/// having visited none, if they are too many, and stops with false once cancelled.
 bool KeySpace::HashEach(const HashDimension& dimension, const Box& box, const VisitTuple& visit) {
   size_t listed = 1;
   for (const uint32_t column : dimension.columns) {
@@ -171,8 +185,8 @@ bool KeySpace::HashEach(const HashDimension& dimension, const Box& box, const Vi
   const KeyCodec codec = partitioner_.HashCodec(dimension);
   std::vector<std::vector<Value>> members;
   for (const uint32_t column : dimension.columns) {
-    if (steps_left_ <= 0) return false;
-    auto values = Members(box[column], *codec.type(members.size()), most);
+    if (IsSpent()) return false;
+    auto values = Members(box[column], *codec.type(members.size()), most, cancel_);
     if (!values) return false;
     if (values->empty()) return true;
     steps_left_ -= std::ssize(*values);
@@ -183,6 +197,7 @@ bool KeySpace::HashEach(const HashDimension& dimension, const Box& box, const Vi
   for (const std::vector<Value>& values : members) tuple.push_back(values.data());
   std::string key;
   for (size_t turning = 0; turning < tuple.size(); --steps_left_) {
+    if (cancel_.requested()) return false;
     key.clear();
     for (size_t i = 0; i < tuple.size(); ++i) codec.Append(i, *tuple[i], &key);
     if (!visit(tuple, MurmurHash64A(key, dimension.seed) % dimension.buckets)) break;
@@ -217,7 +232,7 @@ std::vector<uint32_t> KeySpace::BucketIndexes(const HashSchema& hash, const KeyR
   const int64_t count = BucketCombinations(hash);
   if (is_all_ || is_empty()) return FirstNumbers(is_all_ ? count : 0);
   const Boxes slabs = range_.BoxesOf(range);
-  const bool exact = steps_left_ > 0;
+  const bool exact = !IsSpent();
   std::vector<bool> seen(count);
   std::vector<uint32_t> found;
   for (size_t i = 0; i < (exact ? boxes_.size() : 1) && std::ssize(found) < count; ++i) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/cancel.h"
 #include "core/tablets/keys/partition.h"
 #include "core/tablets/plan/box.h"
 #include "core/tablets/read/request.h"
@@ -18,9 +19,9 @@ namespace scantoken::tablets {
 /// past that allows more. For one thread.
 class KeySpace {
  public:
-  /// `ids` has the columns of `filter`.
+  /// `ids` has the columns of `filter`. Once `cancel` is requested, the budget counts as spent.
   KeySpace(const Definition& definition, const Filter& filter, const ColumnIds& ids,
-           const KeyRange& keys);
+           const KeyRange& keys, Cancel cancel);
 
   [[nodiscard]] bool is_all() const { return is_all_; }
   [[nodiscard]] bool is_empty() const { return boxes_.empty(); }
@@ -36,7 +37,7 @@ class KeySpace {
 
   /// The filter as it applies to this space within `partition`: it has only the alternatives
   /// and the listed key values that belong there.
-  Filter ShareOf(const Partition& partition);
+  Result<Filter> ShareOf(const Partition& partition);
 
  private:
   using Shares = std::optional<std::map<uint32_t, Filter>>;
@@ -51,6 +52,7 @@ class KeySpace {
     [[nodiscard]] bool Touches(const Partition& partition) const;
   };
 
+  [[nodiscard]] bool IsSpent() const { return steps_left_ <= 0 || cancel_.requested(); }
   [[nodiscard]] std::optional<uint32_t> KeyPosition(const Column& column) const;
   [[nodiscard]] Boxes BoxesOf(const Filter& filter) const;
   bool HashEach(const HashDimension& dimension, const Box& box, const VisitTuple& visit);
@@ -75,6 +77,7 @@ class KeySpace {
   bool is_all_ = false;
 
   int64_t steps_left_;
+  Cancel cancel_;
   std::map<std::pair<HashDimension, Box>, std::vector<uint32_t>> known_buckets_;
   std::map<std::pair<const Predicate*, HashDimension>, Shares> known_shares_;
   std::map<std::pair<const void*, HashSchema>, std::vector<Reach>> known_reaches_;

@@ -31,6 +31,7 @@ KeySpace::Shares KeySpace::DealOut(const Predicate& predicate, uint32_t position
   if (!hashed) return std::nullopt;
   std::map<uint32_t, Filter> shares;
   for (auto& [bucket, share] : values) {
+    if (cancel_.requested()) return std::nullopt;
     shares.emplace(bucket, WithValues(predicate, ValueSet::Points(std::move(share))));
   }
   return shares;
@@ -83,7 +84,9 @@ const std::vector<KeySpace::Reach>& KeySpace::ReachesOf(const std::vector<Filter
   if (known_reaches_.size() > kMostRemembered) known_reaches_.clear();
   const auto [known, is_new] = known_reaches_.try_emplace({&alternatives, hash});
   for (size_t i = 0; is_new && i < alternatives.size(); ++i) {
-    Reach& reach = known->second.emplace_back(Reach{KeyRange::None()});
+    Reach& reach = known->second.emplace_back();
+    if (cancel_.requested()) continue;
+    reach.range = KeyRange::None();
     const Boxes boxes = Meet(BoxesOf(alternatives[i]), {&whole_, 1});
     if (boxes.empty()) continue;
     const Box box = Enclose(boxes);
@@ -98,6 +101,7 @@ const std::vector<KeySpace::Reach>& KeySpace::ReachesOf(const std::vector<Filter
 }
 
 Filter KeySpace::Share(const Filter& filter, const Partition& partition) {
+  if (cancel_.requested()) return filter;
   if (filter.kind() == Filter::Kind::kPredicate) return ListShare(filter, partition);
   const std::vector<Filter>& children = filter.children();
   std::vector<Filter> shares;
@@ -115,8 +119,10 @@ Filter KeySpace::Share(const Filter& filter, const Partition& partition) {
                                             : Filter::And(std::move(shares));
 }
 
-Filter KeySpace::ShareOf(const Partition& partition) {
-  return is_empty() ? Filter::False() : Share(filter_, partition);
+Result<Filter> KeySpace::ShareOf(const Partition& partition) {
+  Filter share = is_empty() ? Filter::False() : Share(filter_, partition);
+  STK_TRY(cancel_.Check());
+  return share;
 }
 
 }  // namespace scantoken::tablets

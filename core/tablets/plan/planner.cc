@@ -19,13 +19,12 @@ class RowsScan final : public Scan {
   }
 
   Status Plan(const Context& context, const KeyRange& keys, std::optional<int64_t> split_bytes) {
-    KeySpace space(snapshot_->definition(), spec_.filter, work_.scope.ids, keys);
+    KeySpace space(snapshot_->definition(), spec_.filter, work_.scope.ids, keys, context.cancel);
     STK_ASSIGN(std::vector<Tablet> tablets, PruneTablets(context, *snapshot_, space));
     tablets_in_bounds_ = tablets.size();
     ReadRequest request{spec_, work_.scope.ids, keys, space.KeyHull()};
     for (Tablet& tablet : tablets) {
-      STK_TRY(context.cancel.Check());
-      request.spec.filter = space.ShareOf(tablet.partition);
+      STK_ASSIGN(request.spec.filter, space.ShareOf(tablet.partition));
       if (request.spec.filter.is_false()) {
         --tablets_in_bounds_;
         continue;

@@ -93,7 +93,8 @@ Result<std::vector<Tablet>> PruneTablets(const Context& context, const Snapshot&
 Result<std::vector<Tablet>> PruneTablets(const Context& context, const Snapshot& snapshot,
                                          const Filter& filter, const KeyRange& keys) {
   const Definition& definition = snapshot.definition();
-  KeySpace space(definition, filter, ReadRequest::Of(definition, {}, filter).ids, keys);
+  KeySpace space(definition, filter, ReadRequest::Of(definition, {}, filter).ids, keys,
+                 context.cancel);
   return PruneTablets(context, snapshot, space);
 }
 

@@ -29,9 +29,9 @@ Result<std::optional<Part>> NarrowRows(const Context& context, const Part& part,
   Scope& scope = work.scope;
   STK_ASSIGN(const Filter added, BindForToken(filter, snapshot->definition(), &scope.ids));
   KeySpace space(snapshot->definition(), Filter::And({part.spec.filter, added}), scope.ids,
-                 scope.keys);
+                 scope.keys, context.cancel);
   Part narrowed = part;
-  narrowed.spec.filter = space.ShareOf(scope.partition);
+  STK_ASSIGN(narrowed.spec.filter, space.ShareOf(scope.partition));
   if (narrowed.spec.filter.is_false() || !space.Touches(scope.partition)) return std::nullopt;
   STK_ASSIGN(const Selection selection, work.Select(context, snapshot, narrowed.spec));
   if (work.version && selection.files.empty()) return std::nullopt;

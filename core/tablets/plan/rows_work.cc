@@ -62,7 +62,8 @@ Result<Selection> RowsWork::Select(const Context& context, const SnapshotPtr& sn
     request.spec.filter = Filter::And(
         {spec.filter, RangeFilter(snapshot->definition(), partition.range, &request.ids)});
   }
-  const KeySpace space(snapshot->definition(), request.spec.filter, request.ids, scope.keys);
+  const KeySpace space(snapshot->definition(), request.spec.filter, request.ids, scope.keys,
+                       context.cancel);
   request.filter_keys = space.KeyHull();
   return Selection::Make(context, snapshot, std::move(request), space, tablets);
 }

@@ -63,7 +63,7 @@ TEST(KeySpace, NeverLosesARowAndSharesPassTheSameRows) {
     const KeyRange bounds = RandomBounds(random, keys);
     SCOPED_TRACE(naive.text() + " in " + ToHex(bounds.lower) + ".." + ToHex(bounds.upper));
     KeySpace space(spec.definition, Ok(test::BindText(naive.text(), *grid->schema())),
-                   {{"a", 1}, {"b", 2}, {"c", 3}}, bounds);
+                   {{"a", 1}, {"b", 2}, {"c", 3}}, bounds, Cancel());
 
     std::vector<uint32_t> expected = naive.Select(*grid);
     std::erase_if(expected, [&](uint32_t row) { return !bounds.Contains(keys[row]); });
@@ -73,7 +73,7 @@ TEST(KeySpace, NeverLosesARowAndSharesPassTheSameRows) {
         ++pruned;
         continue;
       }
-      for (const uint32_t row : test::SelectRows(space.ShareOf(partition), *grid)) {
+      for (const uint32_t row : test::SelectRows(Ok(space.ShareOf(partition)), *grid)) {
         if (bounds.Contains(keys[row]) &&
             partition.range.Contains(partitioner.RangeKey(keys[row])) &&
             partitioner.Buckets(partition.hash, keys[row]) == partition.buckets) {
@@ -94,6 +94,31 @@ TEST(KeySpace, NeverLosesARowAndSharesPassTheSameRows) {
     }
   }
   EXPECT_GT(pruned, 1000);
+}
+
+TEST(KeySpace, SharesOutALongListWholeUnlessCancelled) {
+  const TableSpec spec = SpecWith(R"("hash": [{"columns": ["b"], "buckets": 4}])");
+  const std::vector<Partition> partitions = MakePartitions(spec.ranges);
+  std::vector<std::string> values;
+  for (int i = 0; i < 40'000; ++i) values.push_back("'" + std::to_string(i) + "'");
+  const Filter list = Ok(test::BindText("b IN (" + Join(values, ",") + ")", *Grid()->schema()));
+  const Cancel cancel = Cancel::New();
+
+  KeySpace finished(spec.definition, list, {{"b", 2}}, {}, cancel);
+  ValueSet all;
+  size_t count = 0;
+  for (const Partition& partition : partitions) {
+    const Filter share = Ok(finished.ShareOf(partition));
+    all = all.Union(share.predicate().values);
+    count += share.predicate().values.range_count();
+  }
+  EXPECT_TRUE(all == list.predicate().values);
+  EXPECT_EQ(count, values.size());
+
+  KeySpace stopped(spec.definition, list, {{"b", 2}}, {}, cancel);
+  cancel.Request();
+  EXPECT_EQ(CodeOf(stopped.ShareOf(partitions[0]).status()), Code::kCancelled);
+  for (const Partition& partition : partitions) EXPECT_TRUE(stopped.Touches(partition));
 }
 
 TEST(RangeFilter, PassesJustTheRowsInTheRange) {
