@@ -34,6 +34,22 @@ bool IsIcebergMetadata(const FileInfo& entry) {
          entry.name == "version-hint.text";
 }
 
+/// "s" and 32 hex digits, or "vVERSION-" and 16, and then "-NUMBER.parquet".
+bool IsTabletsDataFile(std::string_view name) {
+  const auto skip = [&](std::string_view prefix, std::string_view digits) -> size_t {
+    if (!name.starts_with(prefix)) return 0;
+    name.remove_prefix(prefix.size());
+    const size_t count = std::min(name.find_first_not_of(digits), name.size());
+    name.remove_prefix(count);
+    return count;
+  };
+  constexpr std::string_view kDecimal = "0123456789";
+  constexpr std::string_view kHex = "0123456789abcdef";
+  const bool has_owner = name.starts_with('s') ? skip("s", kHex) == 32
+                                               : skip("v", kDecimal) > 0 && skip("-", kHex) == 16;
+  return has_owner && skip("-", kDecimal) > 0 && name == ".parquet";
+}
+
 /// `table` has a folder named like `log`.
 Status Refuse(const Context& context, const Uri& table, const LogFolder& log) {
   if (log.name == kIcebergFolder) {  // The name is too common to prove anything.
@@ -51,6 +67,12 @@ Status Refuse(const Context& context, const Uri& table, const LogFolder& log) {
 Status RefuseManagedFolder(const Context& context, const Uri& folder,
                            const std::vector<FileInfo>& entries) {
   for (const FileInfo& entry : entries) {
+    if (!entry.is_directory && IsTabletsDataFile(entry.name)) {
+      return Error(
+          Code::kUnsupported, Printable(folder.Display()),
+          " holds data files of a tablets table, which give wrong rows when read without "
+          "its log; open the table itself, and restore its folder _tablets if that is lost");
+    }
     if (!entry.is_directory) continue;
     for (const LogFolder& log : kLogFolders) {
       if (entry.name == log.name) STK_TRY(Refuse(context, folder, log));

@@ -188,6 +188,23 @@ TEST(Manifests, LetATableWithoutNodesBeMoved) {
   EXPECT_EQ(Ok(Query{moved}.Read()), (Rows{"0|null", "1|null"}));
 }
 
+TEST(Manifests, OnceLostLeaveFilesThatAreNotTakenForAParquetTable) {
+  const WrittenTable table;
+  table.Write(Pairs(R"([[1, "a"]])"));
+  table.Write(Ids(1, 2), "upsert");
+  ASSERT_EQ(std::rename((table.path() + "/_tablets").c_str(), (table.folder() + "/x").c_str()), 0);
+  const Rows files = DataFilesIn(table.path());
+  ASSERT_EQ(files.size(), 2);  // One of a stage, and one of a commit.
+  for (const std::string& file : files) {
+    const TempDir alone;
+    const std::string copy = alone / file.substr(file.rfind('/') + 1);
+    WriteBytes(copy, ReadBytes(file));
+    EXPECT_TRUE(Fails(Query{alone.path()}.Read(), Code::kUnsupported, "files of a tablets table"));
+    EXPECT_EQ(Ok(Query{copy}.Read()), Rows{"1|a"});
+  }
+  EXPECT_TRUE(Fails(Query{table.path()}.Read(), Code::kUnsupported, "_tablets"));
+}
+
 TEST(Ledger, ForgetsLongEndedStagesAndThenRefusesThem) {
   const WrittenTable table;
   tablets::Stage old = Ok(tablets::Stage::Parse(table.Stage(Ids(0, 1))));
