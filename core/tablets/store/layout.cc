@@ -73,8 +73,9 @@ Status Damaged(const Uri& uri) {
 }
 
 Status TableIsGone(const Uri& table) {
-  return Error(Code::kStale, "the table at ", table.Display(),
-               " was dropped or made anew; open it again");
+  return Error(
+      Code::kStale, "the table at ", table.Display(),
+      " was dropped or made anew, or is not mounted there; open it again, or give a remap");
 }
 
 Result<bool> Exists(const Context& context, const Uri& uri) {

@@ -133,8 +133,11 @@ class Alteration {
     STK_ASSIGN(const Range named, NamedRange(change, where));
     STK_ASSIGN(const std::vector<Range> found, draft_.Ranges(named.bounds));
     if (found.size() != 1 || found[0].bounds != named.bounds) {
+      const KeyCodec& codec = attempt_.head->partitioner().range_codec();
       return Error(Code::kNotFound, "the table has no range ", Text(named),
-                   found.empty() ? "" : "; give a range's exact bounds, such as " + Text(found[0]));
+                   found.empty() ? ""
+                                 : "; give a range's exact bounds, such as " +
+                                       DumpJson(RangeToJson(found[0].bounds, codec)));
     }
     draft_.RemoveRange(found[0]);
     for (const Partition& partition : MakePartitions(found)) {
@@ -215,6 +218,10 @@ class Alteration {
     for (Tablet& tablet : tablets) {
       NodeList nodes = placement.Fill(tablet.nodes, tablet.id);
       if (nodes == tablet.nodes) continue;
+      if (!tablet.files.empty()) {
+        STK_TRY(CheckMounted(context_, head,
+                             LocateReplicas(head.table(), head.table_id(), nodes_, nodes)));
+      }
       for (const uint32_t node : nodes) {
         if (std::count(tablet.nodes.begin(), tablet.nodes.end(), node) > 0) continue;
         const Uri folder = LocateReplicas(head.table(), head.table_id(), nodes_, {node})[0].folder;

@@ -51,9 +51,16 @@ class Repair {
 
   Result<RepairReport> Finish(int64_t files) {
     STK_TRY(workspace_.SyncFolders());
-    if (failed_ == 0) return RepairReport{files, checked_, repaired_};
-    return Annotate(first_failure_, std::to_string(repaired_) + " replicas were repaired, but " +
-                                        std::to_string(failed_) + " could not be");
+    if (failed_ > 0) {
+      return Annotate(first_failure_, std::to_string(repaired_) + " replicas were repaired, but " +
+                                          std::to_string(failed_) + " could not be");
+    }
+    // A wiped node that held no file needs its folder too, to be written to.
+    for (uint32_t node = 0; node < head_->nodes().size(); ++node) {
+      if (head_->nodes()[node].removed_in != 0) continue;
+      STK_TRY(MakeFolder(context_, head_->table(), head_->Replicas({node})[0].folder));
+    }
+    return RepairReport{files, checked_, repaired_};
   }
 
  private:

@@ -37,7 +37,8 @@ Result<std::string> ChooseSplit(const Shelf& shelf, const Tablet& tablet) {
   STK_ASSIGN(const std::vector<std::string> samples, SampleRangeKeys(shelf, tablet));
   if (samples.empty() || samples.back() == tablet.partition.range.lower) {
     return Error(Code::kInvalidArgument, "tablet ", tablet.id,
-                 " has too few rows to choose where to split it; say where with \"at\"");
+                 " has too few rows to choose where to split it; say where, as a JSON array of "
+                 "range values (\"at\")");
   }
   // Equal range keys stay together, so cut on whichever side of the median's is more even.
   const auto middle = samples.begin() + (std::ssize(samples) / 2);

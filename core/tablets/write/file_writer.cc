@@ -68,7 +68,9 @@ RunWriter::~RunWriter() = default;
 Status RunWriter::BeginFile() {
   open_ = std::make_unique<OpenFile>(
       OpenFile{shelf_.workspace.NewName(".parquet"), FileSummarizer(columns_)});
-  for (const Replica& replica : shelf_.snapshot->Replicas(shelf_.nodes)) {
+  const std::vector<Replica> replicas = shelf_.snapshot->Replicas(shelf_.nodes);
+  STK_TRY(CheckMounted(shelf_.context, *shelf_.snapshot, replicas));
+  for (const Replica& replica : replicas) {
     STK_ASSIGN(auto copy, shelf_.workspace.Create(replica.folder.Child(open_->name)));
     open_->output.Add(std::move(copy));
   }

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/base/text.h"
 #include "core/tablets/read/replicas.h"
+#include "core/tablets/store/layout.h"
 #include "core/tablets/write/file_writer.h"
 
 namespace scantoken::tablets {
@@ -46,6 +48,21 @@ SchemaPtr StoredSchema(const Definition& definition, std::span<const uint32_t> c
 void SetDeletions(const RowSet& deleted, DataFile* file) {
   file->deleted_rows = deleted.count();
   file->deletions = {.bytes = deleted.Serialize()};
+}
+
+Status CheckMounted(const Context& context, const Snapshot& snapshot,
+                    const std::vector<Replica>& replicas) {
+  for (const Replica& replica : replicas) {
+    if (replica.folder == Layout{snapshot.table()}.data()) return Status::OK();
+    STK_ASSIGN(const bool exists, Exists(context, replica.folder));
+    if (exists) return Status::OK();
+  }
+  Status retained = snapshot.CheckRetained(context);
+  if (CodeOf(retained) == Code::kStale) return retained;
+  return Error(Code::kIo, "node ", Quote(replicas[0].host), " lacks the table's folder ",
+               replicas[0].folder.Display(),
+               replicas.size() > 1 ? ", as do the other replicas" : "",
+               "; mount it or give a remap, or if it was wiped, repair the table");
 }
 
 FileRead Shelf::Reading(const DataFile& file, std::span<const uint32_t> columns) const {

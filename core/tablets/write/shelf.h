@@ -25,6 +25,11 @@ SchemaPtr StoredSchema(const Definition& definition, std::span<const uint32_t> c
 /// Makes `deleted` the rows of `file` that do not count.
 void SetDeletions(const RowSet& deleted, DataFile* file);
 
+/// IO if none of `replicas` has its folder. They are then more likely unmounted than wiped, and
+/// files written in their place would vanish when they return.
+Status CheckMounted(const Context& context, const Snapshot& snapshot,
+                    const std::vector<Replica>& replicas);
+
 /// Reads and writes the data files on one list of nodes.
 struct Shelf {
   const Context& context;

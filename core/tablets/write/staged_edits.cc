@@ -73,8 +73,10 @@ Status StagedEdits::AddFiles(const Action& action, Tablet staged) {
 }
 
 Status StagedEdits::Hand(const Action& action, const Shelf& from, Run run, Work& work) const {
+  const std::vector<Replica> replicas = attempt_.head->Replicas(work.edit.tablet().nodes);
+  STK_TRY(CheckMounted(context_, *attempt_.head, replicas));
   // A file may become the table's without being read, so see at least that every copy is there.
-  for (const Replica& replica : attempt_.head->Replicas(work.edit.tablet().nodes)) {
+  for (const Replica& replica : replicas) {
     for (const DataFile& file : run) {
       const Result<FileInfo> copy = context_.fs().Stat(replica.Locate(file));
       if (!IsNotFound(copy.status())) STK_TRY(copy);

@@ -1,3 +1,6 @@
+#include <sys/stat.h>
+
+#include <cstdio>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <thread>
@@ -84,7 +87,7 @@ TEST(Alter, ABadChangeIsNamedAndUndoesThoseBeforeIt) {
            {R"({"action": "add-range", "range": {"lower": [8]}})", kInvalid, "overlaps"},
            {R"({"action": "add-range"})", kInvalid, "needs 'range'"},
            {R"({"action": "drop-range", "range": {"lower": [0]}})", Code::kNotFound,
-            "exact bounds"},
+            R"(exact bounds, such as {"lower":[0],"upper":[9]})"},
            {R"({"action": "split-tablet", "id": "9"})", Code::kNotFound, "no tablet '9'"},
            {R"({"action": "split-tablet", "id": 0})", kInvalid, "too few rows"},
            {R"({"action": "split-tablet", "id": 0, "at": [0]})", kInvalid, "strictly inside"},
@@ -244,6 +247,47 @@ TEST(Replicas, ALostNodeIsReplacedFromTheOthers) {
   EXPECT_EQ(table.Contents(), rows);
 }
 
+constexpr const char* kTwoLoneNodes =
+    R"("nodes": [{"host": "a", "uri": "$DIR/a"}, {"host": "b", "uri": "$DIR/b"}])";
+
+/// Leaves an empty mount point in place of a node while `action` runs.
+void WhileUnmounted(const std::string& node, const std::function<void()>& action) {
+  const std::string away = node + "-away";
+  ASSERT_EQ(std::rename(node.c_str(), away.c_str()), 0);
+  ASSERT_EQ(mkdir(node.c_str(), S_IRWXU), 0);
+  action();
+  ASSERT_EQ(std::rename(away.c_str(), node.c_str()), 0) << "something was written there";
+}
+
+TEST(Replicas, NoRowGoesOnlyToNodesThatAreNotMounted) {
+  const WrittenTable table(kTwoLoneNodes);
+  table.Write(Ids(0, 3));
+  const std::string stage = table.Stage(Ids(3, 4));
+  WhileUnmounted(table.folder() + "/a", [&] {
+    EXPECT_TRUE(Fails(table.TryWrite(Ids(10, 11)), Code::kIo, "node 'a' lacks"));
+    EXPECT_TRUE(Fails(table.Commit({stage}), Code::kIo, "node 'a' lacks"));
+  });
+  WhileUnmounted(table.folder() + "/b", [&] {
+    EXPECT_TRUE(Fails(table.TryAlter(R"({"action": "remove-node", "host": "a"})"), Code::kIo,
+                      "node 'b' lacks"));
+  });
+  Ok(table.Commit({stage}));
+  EXPECT_EQ(table.Contents().size(), 4);
+}
+
+TEST(Replicas, AWipedNodeIsWrittenToBesideAnotherOrAfterARepair) {
+  const WrittenTable replicated(kThreeNodes);
+  Wipe(replicated.folder() + "/a");
+  replicated.Write(Ids(0, 3));
+  EXPECT_EQ(DataFilesIn(replicated.folder()).size(), 2);
+
+  const WrittenTable lone(kTwoLoneNodes);
+  Wipe(lone.folder() + "/a");
+  EXPECT_EQ(Repair(lone), 0);
+  lone.Write(Ids(0, 3));
+  EXPECT_EQ(lone.Contents().size(), 3);
+}
+
 TEST(Replicas, TheFirstNodeTakesOverTheTablesOwnFiles) {
   const WrittenTable table;
   table.Write(Ids(0, 3));
@@ -256,10 +300,13 @@ TEST(Replicas, TheFirstNodeTakesOverTheTablesOwnFiles) {
 
 TEST(Repair, RebuildsCopiesFromTheGoodBlocksOfAllAndNamesWhatIsLost) {
   const WrittenTable table(kThreeNodes, "id:int64,n:int64");
-  table.Write(Numbers(0, 50'000, 0, 987'654'321));
+  table.Write(IntegerRows({"id", "n"}, 50'000, [](int64_t row, size_t column) {
+    return column == 0 ? row : row * row * 7919 % 1'000'003;
+  }));
   const Rows copies = DataFilesIn(table.folder());
   ASSERT_EQ(copies.size(), 2);
   const std::string good = ReadBytes(copies[0]);
+  ASSERT_GT(good.size(), tablets::kBlockBytes);
   EXPECT_EQ(Repair(table), 0);
 
   FlipByte(copies[0], 10);
