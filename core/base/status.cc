@@ -6,12 +6,24 @@
 namespace scantoken {
 namespace {
 
-constexpr std::array kCodeNames = {
-    "OK",          "INVALID_ARGUMENT", "NOT_FOUND",         "ALREADY_EXISTS",
-    "UNSUPPORTED", "LIMIT_EXCEEDED",   "PERMISSION_DENIED", "INVALID_TOKEN",
-    "CORRUPT",     "NEEDS_UPGRADE",    "STALE",             "EXPIRED",
-    "IO",          "CONFLICT",         "OUT_OF_MEMORY",     "OUTCOME_UNKNOWN",
-    "CANCELLED",   "INTERNAL"};
+constexpr std::array kCodeNames = {"OK",
+                                   "INVALID_ARGUMENT",
+                                   "NOT_FOUND",
+                                   "ALREADY_EXISTS",
+                                   "UNSUPPORTED",
+                                   "LIMIT_EXCEEDED",
+                                   "PERMISSION_DENIED",
+                                   "INVALID_TOKEN",
+                                   "CORRUPT",
+                                   "NEEDS_UPGRADE",
+                                   "STALE",
+                                   "EXPIRED",
+                                   "IO",
+                                   "CONFLICT",
+                                   "OUT_OF_MEMORY",
+                                   "OUTCOME_UNKNOWN",
+                                   "CANCELLED",
+                                   "INTERNAL"};
 
 class CodeDetail final : public arrow::StatusDetail {
  public:

@@ -81,7 +81,8 @@ std::optional<int64_t> ParseQuantity(std::string_view text, Units units) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + digits, number);
   const double product = number * static_cast<double>(found->second);
-  if (error != std::errc() || end != text.data() + digits || found->second == 1 || product >= 9e18) {
+  if (error != std::errc() || end != text.data() + digits || found->second == 1 ||
+      product >= 9e18) {
     return std::nullopt;
   }
   return std::llround(product);

@@ -17,16 +17,14 @@ constexpr std::array<std::string_view, 4> kUnitNames = {"s", "ms", "us", "ns"};
 
 /// The first name of a type is the one that we print.
 std::vector<std::pair<std::string, TypePtr>> SimpleTypes() {
-  return {{"null", arrow::null()},       {"bool", arrow::boolean()},
-          {"int8", arrow::int8()},       {"int16", arrow::int16()},
-          {"int32", arrow::int32()},     {"int64", arrow::int64()},
-          {"uint8", arrow::uint8()},     {"uint16", arrow::uint16()},
-          {"uint32", arrow::uint32()},   {"uint64", arrow::uint64()},
-          {"float16", arrow::float16()}, {"float", arrow::float32()},
-          {"double", arrow::float64()},  {"string", arrow::utf8()},
-          {"binary", arrow::binary()},   {"date", arrow::date32()},
-          {"boolean", arrow::boolean()}, {"float32", arrow::float32()},
-          {"float64", arrow::float64()}};
+  return {
+      {"null", arrow::null()},      {"bool", arrow::boolean()},    {"int8", arrow::int8()},
+      {"int16", arrow::int16()},    {"int32", arrow::int32()},     {"int64", arrow::int64()},
+      {"uint8", arrow::uint8()},    {"uint16", arrow::uint16()},   {"uint32", arrow::uint32()},
+      {"uint64", arrow::uint64()},  {"float16", arrow::float16()}, {"float", arrow::float32()},
+      {"double", arrow::float64()}, {"string", arrow::utf8()},     {"binary", arrow::binary()},
+      {"date", arrow::date32()},    {"boolean", arrow::boolean()}, {"float32", arrow::float32()},
+      {"float64", arrow::float64()}};
 }
 
 std::string UnitSuffix(arrow::TimeUnit::type unit) {
@@ -145,7 +143,8 @@ class TypeParser {
       if (!width || *width < 1 || *width > (1 << 24)) return Bad("the width is out of range");
       return arrow::fixed_size_binary(static_cast<int32_t>(*width));
     }
-    std::vector<std::string> names = {"decimal", "timestamp", "timestamp_ntz", "list", "map", "struct"};
+    std::vector<std::string> names = {"decimal", "timestamp", "timestamp_ntz",
+                                      "list",    "map",       "struct"};
     for (const auto& [known, type] : SimpleTypes()) {
       if (known == name) return arguments.empty() ? Result<TypePtr>(type) : Bad("unexpected '('");
       names.push_back(known);
@@ -153,18 +152,21 @@ class TypeParser {
     return Bad("unknown name " + Quote(name) + Suggest(name, names));
   }
 
-  Result<TypePtr> Decimal(const std::string& name, const std::vector<std::string>& arguments) const {
+  Result<TypePtr> Decimal(const std::string& name,
+                          const std::vector<std::string>& arguments) const {
     const auto precision = ParseInteger(arguments.empty() ? "" : arguments[0]);
     const auto scale = ParseInteger(arguments.size() < 2 ? "0" : arguments[1]);
     if (arguments.size() > 2 || !precision || !scale || *precision < 1 || *precision > 76 ||
         *scale < 0 || *scale > *precision) {
       return Bad("write decimal(precision,scale), with a scale from 0 to the precision");
     }
-    const auto make = name == "decimal256" || *precision > 38 ? arrow::decimal256 : arrow::decimal128;
+    const auto make =
+        name == "decimal256" || *precision > 38 ? arrow::decimal256 : arrow::decimal128;
     return make(static_cast<int32_t>(*precision), static_cast<int32_t>(*scale));
   }
 
-  Result<TypePtr> Temporal(const std::string& name, const std::vector<std::string>& arguments) const {
+  Result<TypePtr> Temporal(const std::string& name,
+                           const std::vector<std::string>& arguments) const {
     const auto* found = std::find(kUnitNames.begin(), kUnitNames.end(),
                                   arguments.empty() ? "us" : ToLower(arguments[0]));
     if (found == kUnitNames.end() || arguments.size() > (name == "timestamp" ? 2U : 1U)) {
@@ -172,7 +174,8 @@ class TypeParser {
     }
     const auto unit = static_cast<arrow::TimeUnit::type>(found - kUnitNames.begin());
     if (name == "duration") return arrow::duration(unit);
-    if (name == "time") return unit < arrow::TimeUnit::MICRO ? arrow::time32(unit) : arrow::time64(unit);
+    if (name == "time")
+      return unit < arrow::TimeUnit::MICRO ? arrow::time32(unit) : arrow::time64(unit);
     if (name == "timestamp_ntz") return arrow::timestamp(unit);
     return arrow::timestamp(unit, arguments.size() == 2 ? arguments[1] : "UTC");
   }

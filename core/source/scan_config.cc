@@ -41,6 +41,18 @@ std::vector<std::string> ReadWorkers(OptionReader& options) {
   return workers;
 }
 
+/// Clocks print nanoseconds, but commits are a microsecond apart, so rounding down picks the same.
+std::optional<int64_t> ParseMicroseconds(std::string_view text) {
+  if (const auto exact = ParseValue(text, *arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"));
+      exact.ok()) {
+    return static_cast<int64_t>(std::get<Int128>(*exact));
+  }
+  const auto finer = ParseValue(text, *arrow::timestamp(arrow::TimeUnit::NANO, "UTC"));
+  if (!finer.ok()) return std::nullopt;
+  const std::chrono::nanoseconds time(static_cast<int64_t>(std::get<Int128>(*finer)));
+  return std::chrono::floor<std::chrono::microseconds>(time).count();
+}
+
 ReadSettings ReadSettingsFrom(OptionReader& options) {
   ReadSettings settings = ReadSettings::ReadOutputTypes(options);
   settings.limit = options.Integer("limit", 0);
@@ -66,9 +78,8 @@ std::optional<SnapshotChoice> SnapshotChoice::Read(OptionReader& options, std::s
   if (ToLower(*text) == "latest") return SnapshotChoice{Kind::kLatest};
   if (const auto version = ParseInteger(*text)) {
     if (*version >= 0) return SnapshotChoice{Kind::kVersion, *version};
-  } else if (const auto time = ParseValue(*text, *arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"));
-             time.ok()) {
-    return SnapshotChoice{Kind::kTime, static_cast<int64_t>(std::get<Int128>(*time))};
+  } else if (const auto time = ParseMicroseconds(*text)) {
+    return SnapshotChoice{Kind::kTime, *time};
   }
   options.Refuse(
       key, Quote(*text) + " is not a version, a time such as 2026-01-31T12:00:00Z, or 'latest'");
