@@ -31,7 +31,8 @@ Owned<stk_client> OpenDataClient(Settings settings) {
 }
 
 Owned<stk_table> OpenTable(const stk_client* client, Request& request, Settings more) {
-  const Settings own = request.settings.Take({"format", "path", "schema", "partition_type"});
+  const Settings own =
+      request.settings.Take({"format", "path", "schema", "partition_type", "settle_time"});
   for (const auto& [key, value] : own.entries()) more.Add(key, value);
   const std::string& uri = request.operands.front();
   return Make<stk_table>(stk_table_open, client, uri.data(), uri.size(), ToOptions(more).get(),

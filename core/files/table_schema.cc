@@ -93,7 +93,15 @@ Result<TableOptions> TableOptions::Read(const FileKind& kind, const Uri& uri, Op
   for (const std::string& path : options.List("path")) {
     STK_ASSIGN(table.roots.emplace_back(), Uri::Parse(path));
   }
-  table.first_schema_only = options.Choice("schema", {"union", "first"}) == 1;
+  if (const std::string listed = options.Text("schema").value_or("");
+      listed.find(':') != listed.npos) {
+    if (schema) options.Refuse("schema", "the columns were already given as an Arrow schema");
+    const auto columns = ParseTypeName("struct<" + listed + ">");
+    STK_TRY(Annotate(columns.status(), "option schema"));
+    table.schema = arrow::schema((*columns)->fields());
+  } else {
+    table.first_schema_only = options.Choice("schema", {"union", "first"}) == 1;
+  }
   for (const std::string& text : options.List("partition_type")) {
     const auto field = ParsePartitionType(text, table.schema);
     if (!field.ok()) return Annotate(field.status(), "option partition_type " + Quote(text));
@@ -111,7 +119,8 @@ Result<TableOptions> TableOptions::Read(const FileKind& kind, const Uri& uri, Op
 Status TableOptions::NoDataFile() const {
   return Error(Code::kNotFound, Printable(uri().Display()),
                " has no data file to take columns from (empty files and names that begin with '_' "
-               "or '.' are skipped); give a schema to read it as an empty table");
+               "or '.' are skipped); give a schema, such as schema=id:int64,name:string, to read "
+               "it as an empty table");
 }
 
 Result<TableSchema> TableSchema::Make(const TableOptions& options, Partitioning partitioning,

@@ -25,6 +25,15 @@ def test_each_file_comes_once():
     assert run("stream", "landing", *ONCE) == b"id\n0\n"
 
 
+def test_with_listed_columns_it_starts_on_an_empty_folder():
+    os.mkdir("landing")
+    options = ["-o", "schema=id:int64,note:string", "-o", "settle_time=1h"]
+    assert "schema=" in fail("stream", "landing", *ONCE, status="NOT_FOUND")
+    assert run("stream", "landing", *ONCE, *options) == b"id,note\n"
+    land(7)
+    assert run("stream", "landing", *ONCE, *options) == b"id,note\n7,\n"
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_it_polls_until_a_signal_and_stops_cleanly(number):
     land(1)
