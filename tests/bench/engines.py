@@ -113,11 +113,11 @@ def with_plain_strings(schema: Any) -> Any:
 def pyarrow_batches(query: Query, threads: int) -> Iterator[Any]:
     import pyarrow.dataset
 
-    dataset = pyarrow.dataset.dataset(
-        query.path, partitioning="hive" if query.partitioned else None
-    )
-    if query.where:  # It cannot filter views, which a file's stored schema may ask for.
-        dataset = dataset.replace_schema(with_plain_strings(dataset.schema))
+    partitioning = "hive" if query.partitioned else None
+    dataset = pyarrow.dataset.dataset(query.path, partitioning=partitioning)
+    # It cannot filter views, which a file's stored schema may ask for.
+    if query.where and (plain := with_plain_strings(dataset.schema)) != dataset.schema:
+        dataset = pyarrow.dataset.dataset(query.path, plain, partitioning=partitioning)
     condition = None
     for column, method, constant in comparisons(query.where, dataset.schema):
         test = getattr(pyarrow.dataset.field(column), method)(constant)
