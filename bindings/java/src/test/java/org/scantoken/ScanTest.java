@@ -48,7 +48,8 @@ class ScanTest extends Fixture {
     Path files = Files.createDirectories(folder.resolve("files/part=7"));
     try (Stream<Path> paths = Files.walk(folder.resolve("names 😀"))) {
       for (Path path : paths.filter(path -> path.toString().endsWith(".parquet")).toList()) {
-        Files.copy(path, files.resolve(path.getFileName()));
+        // Under its own name it would be refused, as a stray piece of a tablets table.
+        Files.copy(path, files.resolve("copy-" + path.getFileName()));
       }
     }
     TableConfig config = new TableConfig().format("parquet").settleTime(Duration.ofSeconds(1));
