@@ -40,7 +40,8 @@ final class Options {
           "max_rows",
           "max_bytes",
           "max_files",
-          "max_runtime_values");
+          "max_runtime_values",
+          "keep_filters");
   private static final List<String> SPARKS = List.of("checkpointlocation", "queryname");
 
   private final CaseInsensitiveStringMap values;

@@ -49,7 +49,8 @@ final class Pushdown
       filter.ifPresent(filters::add);
       (filter.isPresent() ? pushed : left).add(predicate);
     }
-    return left.toArray(Predicate[]::new);
+    // Spark sends a join's keys to the other side only if it has a filter of its own on this one.
+    return options.flag("keep_filters") ? predicates : left.toArray(Predicate[]::new);
   }
 
   @Override

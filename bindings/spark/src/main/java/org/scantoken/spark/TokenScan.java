@@ -120,6 +120,7 @@ final class TokenScan implements SupportsReportStatistics, SupportsRuntimeV2Filt
   public Batch toBatch() {
     List<Token> tokens = narrowed.remove(Thread.currentThread());
     return new Tokens(
+        readSchema(),
         tokens != null ? tokens : plan().tokens(),
         new Readers(query.source().environment(), Advice.BATCH, query.counts(), false));
   }
@@ -137,7 +138,7 @@ final class TokenScan implements SupportsReportStatistics, SupportsRuntimeV2Filt
   private record Estimate(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
 
   /** Equal tokens give equal rows, which lets Spark reuse an exchange. */
-  private record Tokens(List<Token> tokens, Readers readers) implements Batch {
+  private record Tokens(StructType schema, List<Token> tokens, Readers readers) implements Batch {
     @Override
     public InputPartition[] planInputPartitions() {
       // Spark sums the counts, and the sum of none would be null.

@@ -12,9 +12,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
 import org.junit.jupiter.api.function.Executable;
 import scala.jdk.javaapi.CollectionConverters;
@@ -87,11 +91,18 @@ final class Spark {
   }
 
   static List<BatchScanExec> scans(Dataset<Row> query) {
-    return CollectionConverters.asJava(query.queryExecution().executedPlan().collectLeaves())
-        .stream()
-        .filter(BatchScanExec.class::isInstance)
-        .map(BatchScanExec.class::cast)
-        .toList();
+    return scansIn(query.queryExecution().executedPlan()).toList();
+  }
+
+  private static Stream<BatchScanExec> scansIn(SparkPlan plan) {
+    if (plan instanceof BatchScanExec scan) {
+      return Stream.of(scan);
+    } else if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+      return scansIn(adaptive.executedPlan());
+    } else if (plan instanceof QueryStageExec stage) {
+      return scansIn(stage.plan());
+    }
+    return CollectionConverters.asJava(plan.children()).stream().flatMap(Spark::scansIn);
   }
 
   /** Of the first scan of a query that has run. */

@@ -90,6 +90,26 @@ final class TpchTest {
   }
 
   @Test
+  void aKeptFilterGivesARunTimeFilterBetweenTwoOfOurTablesUnderAdaptiveExecution() {
+
+    session().conf().set("spark.sql.adaptive.enabled", true);
+    try {
+      sql("SELECT * FROM " + Spark.name(data + "/orders.parquet") + " WITH (keep_filters = true)")
+          .createOrReplaceTempView("our_orders");
+      for (Dataset<Row> query :
+          checked(
+              """
+          SELECT /*+ BROADCAST(our_orders) */ l_orderkey, l_linenumber, o_clerk
+          FROM lineitem JOIN our_orders ON l_orderkey = o_orderkey WHERE o_custkey = 370
+          """)) {
+        assertEquals(metric(query, "rows_returned"), rows(query).size());
+      }
+    } finally {
+      session().conf().set("spark.sql.adaptive.enabled", false);
+    }
+  }
+
+  @Test
   void aKeyLookupReadsOneTablet() {
     Dataset<Row> query = checked("SELECT * FROM lineitem WHERE l_orderkey = 1027").get(1);
     assertEquals(1, scans(query).get(0).inputPartitions().size());
