@@ -10,10 +10,13 @@ import org.scantoken.Scan;
 import org.scantoken.SplitConfig;
 import org.scantoken.Token;
 
-/** A scan's estimates, and its tokens, cut so that every core gets one. */
+/** A scan's estimates, and its tokens, cut so that every core gets a like share. */
 record Plan(List<Token> tokens, long rows, long bytes) {
   /** With less to decode than this, starting a task costs more than it saves. */
   private static final long LEAST_BYTES = 16L << 20;
+
+  /** Tokens differ in size, and with one each the largest would set the time. */
+  private static final int TASKS_PER_CORE = 2;
 
   static Plan of(Query query, StructType expected, Advice advice, Supplier<Scan> planner) {
     return advice.on(
@@ -39,9 +42,9 @@ record Plan(List<Token> tokens, long rows, long bytes) {
     if (query.options().get("split_size").isPresent()) {
       return tokens;
     }
-    int cores = SparkSession.active().sparkContext().defaultParallelism();
+    int tasks = TASKS_PER_CORE * SparkSession.active().sparkContext().defaultParallelism();
     double share =
-        Math.max(LEAST_BYTES, (double) tokens.stream().mapToLong(Plan::work).sum() / cores);
+        Math.max(LEAST_BYTES, (double) tokens.stream().mapToLong(Plan::work).sum() / tasks);
     Client client = query.source().environment().driverClient();
     List<Token> parts = new ArrayList<>();
     for (Token token : tokens) {

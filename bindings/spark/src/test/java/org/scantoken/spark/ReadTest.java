@@ -20,12 +20,14 @@ import static org.scantoken.spark.Spark.sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.scantoken.ScanTokenException;
@@ -140,7 +142,9 @@ final class ReadTest {
     sql("SELECT id, id % 4 AS part FROM range(1000)").write().partitionBy("part").parquet(path);
     Dataset<Row> query = read(path).where("part = 2");
     Statistics estimate = query.queryExecution().optimizedPlan().collectLeaves().head().stats();
-    assertEquals(250, estimate.rowCount().get().intValue());
+    assertEquals(
+        OptionalLong.of(250),
+        ((SupportsReportStatistics) scans(query).get(0).scan()).estimateStatistics().numRows());
     assertTrue(estimate.sizeInBytes().intValue() < 10_000, estimate::toString);
     assertEquals(250, rows(query).size());
     assertTrue(metric(query, "bytes_read") > 0);
