@@ -189,16 +189,19 @@ void AddWantedLeaves(const SchemaField& field, const arrow::DataType& wanted,
 
 }  // namespace
 
-Result<std::shared_ptr<const Footer>> Footer::Read(const Context& context, const InputFile& input,
-                                                   Counters* counters) {
+Result<std::string> Footer::ReadBytes(const Context& context, const InputFile& input,
+                                      Counters* counters) {
   STK_TRY(context.cancel.Check());
   ByteBuffer buffer(context.pool());
   STK_ASSIGN(const std::string_view bytes, ReadFooterBytes(input, counters, &buffer));
-  const int64_t length = std::ssize(bytes);
+  return std::string(bytes);
+}
 
+Result<std::shared_ptr<const Footer>> Footer::Parse(std::string_view bytes, int64_t file_size) {
+  const int64_t length = std::ssize(bytes);
   auto footer = std::make_shared<Footer>();
   footer->metadata = parquet::FileMetaData::Make(bytes.data(), length, ThriftLimits(length));
-  footer->offset = input.info().size - kTrailerBytes - length;
+  footer->offset = file_size - kTrailerBytes - length;
   footer->hash = Checksum(bytes);
   STK_ASSIGN(footer->mapped, SharedMapping(footer->metadata));
   footer->schema = footer->mapped->schema;

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/columnar/columnar_file.h"
@@ -42,9 +44,10 @@ struct Footer {
   int64_t offset = 0;
   uint64_t hash = 0;
 
+  static Result<std::string> ReadBytes(const Context& context, const InputFile& input,
+                                       Counters* counters);
   /// May throw.
-  static Result<std::shared_ptr<const Footer>> Read(const Context& context, const InputFile& input,
-                                                    Counters* counters);
+  static Result<std::shared_ptr<const Footer>> Parse(std::string_view bytes, int64_t file_size);
 
   /// The column at `path`, which the schema has, if the flat decoders can read it.
   [[nodiscard]] std::optional<Leaf> FindLeaf(const ColumnPath& path) const;

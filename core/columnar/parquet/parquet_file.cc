@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <utility>
 
+#include "core/base/checksum.h"
 #include "core/columnar/columnar_file.h"
 #include "core/columnar/file_mapping.h"
 #include "core/columnar/parquet/damage.h"
@@ -96,13 +98,95 @@ class ParquetFile final : public ColumnarFile {
   std::string name_;
 };
 
+Result<std::shared_ptr<const Footer>> ParseNamed(std::string_view bytes, int64_t file_size,
+                                                 const std::string& name) {
+  auto footer = Catching([&] { return Footer::Parse(bytes, file_size); });
+  if (!footer.ok()) return Blame(footer.status(), Code::kCorrupt, name);
+  return footer;
+}
+
+/// A parsed footer that stands in for the schema of every file with its shape.
+struct Model {
+  std::shared_ptr<const Footer> footer;
+  std::string shape;
+};
+
+/// A file whose footer is parsed only once some row of it may be wanted. Parsing is most of the
+/// cost of planning over many small files, and a selective scan prunes nearly all of them.
+class SkimmedFile final : public ColumnarFile {
+ public:
+  SkimmedFile(std::shared_ptr<const Model> model, SkimmedFooter footer, const InputFile& input)
+      : model_(std::move(model)),
+        footer_(std::move(footer)),
+        file_size_(input.info().size),
+        name_(input.uri().Display()) {}
+
+  [[nodiscard]] const SchemaPtr& schema() const override { return model_->footer->schema; }
+  [[nodiscard]] int64_t row_count() const override { return footer_.row_count(); }
+  [[nodiscard]] uint64_t footer_hash() const override { return Checksum(footer_.bytes()); }
+
+  /// If every row group is pruned, their sizes are left at zero.
+  Result<std::vector<RowGroupSurvey>> Survey(const FileRequest& request) const override {
+    const Result<FileMapping> mapping = FileMapping::Make(request, *schema());
+    if (!mapping.ok()) return Annotate(mapping.status(), name_);
+    std::vector<RowGroupSurvey> pruned;
+    for (const SkimmedFooter::Group& group : footer_.groups()) {
+      const Verdict verdict = Judge(mapping->filter(), [&](const Column& column) {
+        return ChunkBounds(*model_->footer, footer_, group, column);
+      });
+      if (verdict != Verdict::kNone) {
+        STK_ASSIGN(const auto parsed, Parsed());
+        return ParquetFile(parsed, name_).Survey(request);
+      }
+      pruned.push_back({.rows = group.rows, .verdict = verdict});
+    }
+    return pruned;
+  }
+
+  Result<std::unique_ptr<FileReader>> Read(const Context& context, std::shared_ptr<InputFile> input,
+                                           FileRequest request, Counters* counters) const override {
+    STK_ASSIGN(auto parsed, Parsed());
+    return MakeReader(context, std::move(parsed), std::move(input), std::move(request), counters);
+  }
+
+ private:
+  Result<std::shared_ptr<const Footer>> Parsed() const {
+    const std::lock_guard lock(mutex_);
+    if (parsed_ == nullptr) {
+      STK_ASSIGN(parsed_, ParseNamed(footer_.bytes(), file_size_, name_));
+    }
+    return parsed_;
+  }
+
+  std::shared_ptr<const Model> model_;
+  SkimmedFooter footer_;
+  int64_t file_size_;
+  std::string name_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Footer> parsed_;
+};
+
 Result<std::shared_ptr<const ColumnarFile>> Open(const Context& context,
                                                  const std::shared_ptr<InputFile>& input,
                                                  Counters* counters) {
-  auto footer = Catching([&] { return Footer::Read(context, *input, counters); });
   std::string name = input->uri().Display();
-  if (!footer.ok()) return Blame(footer.status(), Code::kCorrupt, name);
-  return std::make_shared<const ParquetFile>(*std::move(footer), std::move(name));
+  Result<std::string> bytes = Footer::ReadBytes(context, *input, counters);
+  if (!bytes.ok()) return Blame(bytes.status(), Code::kCorrupt, name);
+  std::string shape;
+  SkimmedFooter skimmed(*std::move(bytes), &shape);
+
+  // Remembered only for as long as some file holds it.
+  thread_local std::weak_ptr<const Model> latest;
+  if (auto model = latest.lock();
+      model && model->shape == shape && skimmed.IsSound(model->footer->metadata->num_columns())) {
+    return std::make_shared<const SkimmedFile>(std::move(model), std::move(skimmed), *input);
+  }
+  STK_ASSIGN(auto footer, ParseNamed(skimmed.bytes(), input->info().size, name));
+  const auto model = std::make_shared<const Model>(Model{std::move(footer), std::move(shape)});
+  if (skimmed.IsSound(model->footer->metadata->num_columns())) latest = model;
+  // The file's pointer to its footer keeps all of the model alive.
+  return std::make_shared<const ParquetFile>(
+      std::shared_ptr<const Footer>(model, model->footer.get()), std::move(name));
 }
 
 }  // namespace

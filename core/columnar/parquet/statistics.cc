@@ -83,6 +83,26 @@ Bounds ChunkBounds(const Footer& footer, const RowGroup& group, const Column& co
   }
 }
 
+Bounds ChunkBounds(const Footer& model, const SkimmedFooter& footer,
+                   const SkimmedFooter::Group& group, const Column& column) {
+  const std::optional<Leaf> leaf = model.FindLeaf(column.path);
+  if (!leaf || !HasDefinedOrder(*leaf)) return {};
+  const parquet::ColumnDescriptor& descriptor = *leaf->descriptor;
+  parquet::EncodedStatistics encoded;
+  if (!footer.ReadStatistics(group, leaf->index, descriptor.physical_type(), &encoded) ||
+      descriptor.sort_order() == parquet::SortOrder::UNKNOWN ||
+      !model.metadata->writer_version().HasCorrectStatistics(descriptor.physical_type(), encoded,
+                                                             descriptor.sort_order())) {
+    return {};
+  }
+  try {
+    const auto statistics = parquet::Statistics::Make(&descriptor, &encoded, group.rows.size());
+    return BoundsOfChunk(*leaf, group.rows.size(), statistics.get());
+  } catch (const parquet::ParquetException&) {
+    return {};
+  }
+}
+
 Result<std::vector<Bounds>> PageBounds(ReadState& state, const Leaf& leaf,
                                        const parquet::ColumnChunkMetaData& chunk,
                                        const std::vector<PagePlace>& places) {

@@ -57,6 +57,25 @@ int32_t ThriftReader::Int32(Field field) {
   return static_cast<int32_t>(FromZigZag(value));
 }
 
+int64_t ThriftReader::Int64(Field field) {
+  if (field.type != kInt64) Fail();
+  return static_cast<int64_t>(FromZigZag(Varint()));
+}
+
+std::string_view ThriftReader::Binary(Field field) {
+  if (field.type != kBinary) Fail();
+  const uint64_t size = Varint();
+  const auto* data = reinterpret_cast<const char*>(position_);
+  SkipBytes(size);
+  return ok_ ? std::string_view(data, size) : std::string_view();
+}
+
+uint64_t ThriftReader::EnterStructList(Field field) {
+  const uint8_t head = Byte();
+  if (field.type != kList || (head & 0x0F) != kStruct) Fail();
+  return head >> 4 == 15 ? Varint() : head >> 4;
+}
+
 bool ThriftReader::Flag(Field field) {
   if (field.type != kTrue && field.type != kFalse) Fail();
   return field.type == kTrue;

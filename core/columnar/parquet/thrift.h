@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 namespace scantoken::pq {
 
@@ -22,8 +23,12 @@ class ThriftReader {
   bool Next(Field* field);
   /// These take the value of `field`, which must be of their type.
   int32_t Int32(Field field);
+  int64_t Int64(Field field);
   bool Flag(Field field);
+  std::string_view Binary(Field field);
   void EnterStruct(Field field);
+  /// Gives how many structs follow.
+  uint64_t EnterStructList(Field field);
   void Skip(Field field) { SkipValue(field.type, 0); }
 
  private:
