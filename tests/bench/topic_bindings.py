@@ -1,16 +1,19 @@
 """What reading through each binding costs, beside C."""
 
-import functools
+import itertools
+import math
 import shlex
 import subprocess
 
 import library
 import lineitem
-from harness import ROOT, Report, milliseconds, race, ratio, table
+from harness import ROOT, Report, Rounds, milliseconds, ratio, table
 
 LANGUAGES = ["C", "Go", "Rust", "Java"]
 WARM_UP_PASSES = 2
 PASSES = 3
+PROCESSES = 5
+BATCH_ROWS = [8192, 65536]
 
 
 def build_driver(language: str) -> list[str]:
@@ -32,18 +35,16 @@ def run(report: Report) -> None:
     client = library.new_client()
     source = library.open_table(client, lineitem.from_pyarrow())
     lines = []
-    for workload in ("all columns", "four numbers"):
+    for workload, batch_rows in itertools.product(("all columns", "four numbers"), BATCH_ROWS):
         columns, where = lineitem.WORKLOADS[workload]
-        planned = library.plan(source, where, columns=",".join(columns) if columns else None)
+        names = ",".join(columns) if columns else None
+        planned = library.plan(source, where, columns=names, batch_rows=batch_rows)
         rows = sum(library.drain(library.open_scanner(client, token)) for token in planned)
         tokens = b"".join(library.bytes_from("token_text", token) + b"\n" for token in planned)
-        seconds = race(
-            {
-                language: functools.partial(best_pass, command, tokens, rows)
-                for language, command in drivers.items()
-                if command
-            }
-        )
+        # The differences are smaller than a shared machine's noise, which only ever adds time.
+        seconds = {language: math.inf for language, command in drivers.items() if command}
+        for _, language in itertools.product(range(1 if Rounds.quick else PROCESSES), seconds):
+            seconds[language] = min(seconds[language], best_pass(drivers[language], tokens, rows))
         shares = [ratio(seconds[k] / seconds["C"]) if k in seconds else "-" for k in LANGUAGES[1:]]
-        lines.append([workload, milliseconds(seconds["C"]), *shares])
-    report.add("bindings", table(["Read", "C, ms", *LANGUAGES[1:]], lines))
+        lines.append([workload, f"{batch_rows:,}", milliseconds(seconds["C"]), *shares])
+    report.add("bindings", table(["Read", "`batch_rows`", "C, ms", *LANGUAGES[1:]], lines))

@@ -18,7 +18,7 @@ from harness import Report, race, ratio, table, timed
 SORTED = ["l_orderkey", "l_linenumber"]
 UNSORTED = ["l_partkey", *SORTED]
 CASES = [("sorted", SORTED, 1), ("unsorted", UNSORTED, 1), ("unsorted", UNSORTED, 16)]
-LARGE_CASES = [("unsorted", UNSORTED, 1), ("unsorted", UNSORTED, 10_000)]
+LARGE_CASES = [("sorted", SORTED, 1), ("unsorted", UNSORTED, 16)]
 
 
 def load(source: Path, key: list[str], tablets: int) -> tuple[float, int]:

@@ -9,7 +9,7 @@ import pyarrow
 from harness import Report, milliseconds, race, ratio, table, timed
 
 PARTS = 8
-UPPER_KEY = "[1000000]"
+UPPER_KEYS = {"all": None, "a sixth": "[1000000]"}
 
 
 def measure(client: library.Handle, token: library.Handle, resumes: bool) -> list[str]:
@@ -38,9 +38,10 @@ def measure(client: library.Handle, token: library.Handle, resumes: bool) -> lis
 
 def measure_orders(client: library.Handle, handle: library.Handle, state: str) -> list[list[str]]:
     lines = []
-    for order, resumes in (("any", False), ("key", True)):
-        [token] = library.plan(handle, upper_key=UPPER_KEY, fault_tolerant=str(resumes).lower())
-        lines.append([state, order, *measure(client, token, resumes)])
+    for rows, upper_key in UPPER_KEYS.items():
+        for order, resumes in (("any", False), ("key", True)):
+            [token] = library.plan(handle, upper_key=upper_key, fault_tolerant=str(resumes).lower())
+            lines.append([state, rows, order, *measure(client, token, resumes)])
     return lines
 
 
@@ -53,5 +54,5 @@ def run(report: Report) -> None:
         changed = rows.take(pyarrow.array(range(0, rows.num_rows, 20)))
         library.write(handle, changed.to_batches(), mode="upsert")
         lines += measure_orders(client, handle, "every 20th row upserted")
-    header = ["Tablet", "Order", "Whole, ms", "Largest part", "Eight parts", "Last tenth"]
-    report.add("tablet-parts", table(header, lines, labels=2))
+    header = ["Tablet", "Rows", "Order", "Whole, ms", "Largest part", "Eight parts", "Last tenth"]
+    report.add("tablet-parts", table(header, lines, labels=3))
