@@ -126,7 +126,7 @@ class TypeParser {
       fields.push_back(arrow::field(std::move(name), std::move(type)));
       STK_TRY(kColumnLimit.Check(static_cast<int64_t>(fields.size())));
     } while (Accept(','));
-    const auto type = std::make_shared<arrow::StructType>(fields);
+    auto type = std::make_shared<arrow::StructType>(fields);
     for (const auto& field : fields) {
       if (type->GetFieldIndex(field->name()) < 0) return Bad(Quote(field->name()) + " repeats");
     }
