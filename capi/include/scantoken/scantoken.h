@@ -207,7 +207,7 @@ typedef struct stk_table stk_table;
  * of files its columns, and is released, even on failure. Options:
  *   format            "parquet", "orc" or "tablets" (default: detected)
  *   path*             files: one more file or folder of the table
- *   schema            files: "union" of all files (default) or the "first" file's
+ *   schema            files: "union" of all (default), the "first" file's, or "a:int64,b:date"
  *   partition_type*   files: NAME=TYPE, in place of the inferred type
  *   settle_time       files: duration for which a stream waits on a half-written file (15m)
  *   snapshot          tablets: the version or time that this handle reads by default */
