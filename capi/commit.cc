@@ -95,8 +95,6 @@ stk_status stk_table_delete(const stk_table* table, const stk_filter* filter,
                [&](TableEditor& editor, const Context& context) -> Result<CommitResult> {
                  STK_REQUIRE(filter);
                  STK_ASSIGN(const auto config, CommitConfig::Parse(OptionsOf(options)));
-                 if (config.overwrite)
-                   return Error(Code::kInvalidArgument, "a delete takes no option 'overwrite'");
                  return editor.Delete(context, filter->value, config);
                });
 }

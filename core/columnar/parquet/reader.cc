@@ -13,9 +13,6 @@
 namespace scantoken::pq {
 namespace {
 
-/// Keeps a column's text well within 32-bit offsets.
-constexpr int64_t kMostBatchBytes = int64_t{1} << 30;
-
 /// Gathers the selected rows of one row group into batches.
 class Reader final : public FileReader {
  public:
@@ -29,7 +26,7 @@ class Reader final : public FileReader {
                FileBytes(std::move(input), context.pool(), counters)},
         columns_(&state_, mapping_),
         selector_(&state_, &columns_, &request_, &mapping_.filter()),
-        most_bytes_(std::min(state_.settings.batch_bytes, kMostBatchBytes)) {
+        most_bytes_(std::min(state_.settings.batch_bytes, ReadSettings::kMostBatchBytes)) {
     state_.input_is_verified = dynamic_cast<VerifiedFile*>(state_.bytes.input().get()) != nullptr;
     for (const NamedColumn* column : columns_.outputs()) {
       row_bytes_ += column->reader->fixed_bytes();
