@@ -132,9 +132,9 @@ stk_status stk_filter_parse(const char* text, size_t size, stk_filter** out, stk
   });
 }
 
-stk_status stk_filter_test(const char* column, size_t column_size, stk_operator op,
-                           const stk_values* operands, stk_filter** out, stk_error** error) {
-  static_assert(static_cast<stk_operator>(Operator::kStartsWith) == STK_STARTS_WITH);
+stk_status stk_filter_predicate(const char* column, size_t column_size, stk_operator op,
+                                const stk_values* operands, stk_filter** out, stk_error** error) {
+  static_assert(static_cast<stk_operator>(Operator::kStartsWith) == STK_OP_STARTS_WITH);
   return Guard(out, error, [&] {
     STK_ASSIGN(const auto name, Borrow(column, column_size, "column"));
     return Publish(Expression::Test(std::string(name), static_cast<Operator>(op),

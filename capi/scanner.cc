@@ -134,7 +134,8 @@ stk_status stk_scanner_next(stk_scanner* scanner, int64_t max_rows, ArrowArray* 
   });
 }
 
-stk_status stk_scanner_stream(stk_scanner* scanner, ArrowArrayStream* out, stk_error** error) {
+stk_status stk_scanner_arrow_stream(stk_scanner* scanner, ArrowArrayStream* out,
+                                    stk_error** error) {
   return Guard(out, error, [&] {
     STK_REQUIRE(scanner);
     StreamView::Export(*scanner, out);

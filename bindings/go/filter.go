@@ -52,34 +52,36 @@ func Where(text string) Filter {
 }
 
 // Eq is column = value.
-func Eq[T Literal](column string, value T) Filter { return compare(column, C.STK_EQUAL, value) }
+func Eq[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_EQUAL, value) }
 
 // Ne is column != value.
-func Ne[T Literal](column string, value T) Filter { return compare(column, C.STK_NOT_EQUAL, value) }
+func Ne[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_NOT_EQUAL, value) }
 
 // Lt is column < value.
-func Lt[T Literal](column string, value T) Filter { return compare(column, C.STK_LESS, value) }
+func Lt[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_LESS, value) }
 
 // Le is column <= value.
-func Le[T Literal](column string, value T) Filter { return compare(column, C.STK_LESS_EQUAL, value) }
+func Le[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_LESS_EQUAL, value) }
 
 // Gt is column > value.
-func Gt[T Literal](column string, value T) Filter { return compare(column, C.STK_GREATER, value) }
+func Gt[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_GREATER, value) }
 
 // Ge is column >= value.
-func Ge[T Literal](column string, value T) Filter { return compare(column, C.STK_GREATER_EQUAL, value) }
+func Ge[T Literal](column string, value T) Filter {
+	return compare(column, C.STK_OP_GREATER_EQUAL, value)
+}
 
 // NullSafeEq is column <=> value, for which null equals null.
 func NullSafeEq[T Literal](column string, value T) Filter {
-	return compare(column, C.STK_NULL_SAFE_EQUAL, value)
+	return compare(column, C.STK_OP_NULL_SAFE_EQUAL, value)
 }
 
 // In passes rows whose column equals one of the values.
-func In[T Literal](column string, values ...T) Filter { return compare(column, C.STK_IN, values...) }
+func In[T Literal](column string, values ...T) Filter { return compare(column, C.STK_OP_IN, values...) }
 
 // InArray is [In] for the rows of an array, which must not be released while the filter is in use.
 func InArray(column string, values arrow.Array) Filter {
-	return test(column, C.STK_IN, func(list *C.stk_values) error {
+	return test(column, C.STK_OP_IN, func(list *C.stk_values) error {
 		if values == nil {
 			return errorf(ErrInvalidArgument, "the array of values for %s is nil", column)
 		}
@@ -93,17 +95,17 @@ func InArray(column string, values arrow.Array) Filter {
 
 // Between includes both ends.
 func Between[T Literal](column string, low, high T) Filter {
-	return compare(column, C.STK_BETWEEN, low, high)
+	return compare(column, C.STK_OP_BETWEEN, low, high)
 }
 
 // IsNull passes rows whose column is null.
-func IsNull(column string) Filter { return compare[Null](column, C.STK_IS_NULL) }
+func IsNull(column string) Filter { return compare[Null](column, C.STK_OP_IS_NULL) }
 
 // Like matches a pattern with %, _ and backslash escapes.
-func Like(column, pattern string) Filter { return compare(column, C.STK_LIKE, pattern) }
+func Like(column, pattern string) Filter { return compare(column, C.STK_OP_LIKE, pattern) }
 
 // StartsWith matches a literal prefix.
-func StartsWith(column, prefix string) Filter { return compare(column, C.STK_STARTS_WITH, prefix) }
+func StartsWith(column, prefix string) Filter { return compare(column, C.STK_OP_STARTS_WITH, prefix) }
 
 // And passes rows that pass all the filters; of none, every row.
 func And(filters ...Filter) Filter {
@@ -175,7 +177,7 @@ func test(column string, op C.stk_operator, fill func(*C.stk_values) error) Filt
 			return nil, err
 		}
 		return newFilter(func(out **C.stk_filter, e errorOut) C.stk_status {
-			return C.stk_filter_test(chars(column), size(column), op, list, out, e)
+			return C.stk_filter_predicate(chars(column), size(column), op, list, out, e)
 		})
 	}}
 }

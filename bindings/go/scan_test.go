@@ -30,7 +30,7 @@ func TestEveryFunctionOfTheHeaderIsBound(t *testing.T) {
 		}
 	}
 	// Each call returns its status itself, and Reader takes the place of the Arrow stream.
-	equal(t, unused, []string{"stk_error_status", "stk_scanner_stream"})
+	equal(t, unused, []string{"stk_error_status", "stk_scanner_arrow_stream"})
 }
 
 func TestFilterBuildersSelectTheRightRows(t *testing.T) {

@@ -117,7 +117,7 @@ Result<PackingRules> RulesFor(const FileKind& kind, const Part& pattern, const W
       .table = pattern.table,
       .split_bytes = config.split_bytes.value_or(kDefaultSplitBytes),
       .seeks = SeeksInRowGroups(kind),
-      .encoded_bytes = pattern.spec.settings.max_token_bytes - empty_bytes - kSpareTokenBytes,
+      .encoded_bytes = pattern.spec.settings.max_token_size - empty_bytes - kSpareTokenBytes,
       .workers = {workers.begin(), workers.end()}};
 }
 

@@ -63,8 +63,8 @@ ReadSettings ReadSettingsFrom(OptionReader& options) {
                                   ReadSettings::kMostBatchBytes);
   settings.replica_selection = static_cast<ReplicaSelection>(
       options.Choice("replica_selection", {"closest", "leader"}).value_or(0));
-  settings.max_token_bytes = std::min(
-      options.ByteSize("max_token_size").value_or(settings.max_token_bytes), kTokenBytesLimit.most);
+  settings.max_token_size = std::min(
+      options.ByteSize("max_token_size").value_or(settings.max_token_size), kTokenBytesLimit.most);
   settings.query_id = options.Text("query_id").value_or("");
   if (!IsUtf8(settings.query_id)) options.Refuse("query_id", "it is not UTF-8");
   return settings;

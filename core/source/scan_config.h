@@ -48,7 +48,7 @@ struct ReadSettings {
   /// Converts to the types that every engine holds: see OutputSchema.
   bool portable_types = false;
   ReplicaSelection replica_selection = ReplicaSelection::kClosest;
-  int64_t max_token_bytes = kTokenBytesLimit.most;
+  int64_t max_token_size = kTokenBytesLimit.most;
   std::string query_id;
 
   /// Reads only `strings` and `portable_types`.

@@ -46,7 +46,7 @@ Result<std::string> EncodeBody(const Part& part) {
                      settings.batch_bytes, static_cast<fb::StringLayout>(settings.strings),
                      settings.portable_types,
                      static_cast<fb::ReplicaSelection>(settings.replica_selection),
-                     settings.max_token_bytes, query_id, part.estimate.rows, part.estimate.bytes,
+                     settings.max_token_size, query_id, part.estimate.rows, part.estimate.bytes,
                      replicas, root_id, work));
 }
 
@@ -90,7 +90,7 @@ Result<ReadSettings> DecodeSettings(const fb::Body& body) {
   const auto within = [](int64_t value, int64_t most) { return value >= 1 && value <= most; };
   if (body.limit() < -1 || !within(body.batch_rows(), ReadSettings::kMostBatchRows) ||
       !within(body.batch_bytes(), ReadSettings::kMostBatchBytes) ||
-      !within(body.max_token_bytes(), kTokenBytesLimit.most) ||
+      !within(body.max_token_size(), kTokenBytesLimit.most) ||
       body.strings() > fb::StringLayout::MAX ||
       body.replica_selection() > fb::ReplicaSelection::MAX) {
     return Damaged("a setting is out of range");
@@ -102,7 +102,7 @@ Result<ReadSettings> DecodeSettings(const fb::Body& body) {
                       .strings = static_cast<StringLayout>(body.strings()),
                       .portable_types = body.portable_types(),
                       .replica_selection = static_cast<ReplicaSelection>(body.replica_selection()),
-                      .max_token_bytes = body.max_token_bytes(),
+                      .max_token_size = body.max_token_size(),
                       .query_id = std::string(View(body.query_id()))};
 }
 
@@ -156,7 +156,7 @@ Status TooLarge(const Part& part, int64_t size) {
   STK_TRY(EncodeFilter(filter, part.spec.filter));
   return Error(Code::kLimitExceeded, "a token of ", size,
                " bytes exceeds the largest token size (max_token_size) of ",
-               part.spec.settings.max_token_bytes, ": its columns take ", columns.GetSize(),
+               part.spec.settings.max_token_size, ": its columns take ", columns.GetSize(),
                ", its filter ", filter.GetSize(), " and its files or bounds ", part.work.size());
 }
 
@@ -165,7 +165,7 @@ Status TooLarge(const Part& part, int64_t size) {
 Result<Token> Token::Encode(Part part) {
   STK_ASSIGN(const std::string body, EncodeBody(part));
   std::string bytes = Envelop(body);
-  if (std::ssize(bytes) > part.spec.settings.max_token_bytes)
+  if (std::ssize(bytes) > part.spec.settings.max_token_size)
     return TooLarge(part, std::ssize(bytes));
   return Token({std::move(part), std::move(bytes), Fingerprint(body)});
 }

@@ -38,7 +38,7 @@ def open_token(library: str, text: str) -> pyarrow.RecordBatchReader:
         check(stk.stk_client_new(None, byref(client), byref(error)))
         check(stk.stk_token_parse_text(data, c_size_t(len(data)), byref(token), byref(error)))
         check(stk.stk_scanner_open(client, token, None, byref(scanner), byref(error)))
-        check(stk.stk_scanner_stream(scanner, stream.struct, byref(error)))
+        check(stk.stk_scanner_arrow_stream(scanner, stream.struct, byref(error)))
         return pyarrow.RecordBatchReader.from_stream(stream)
     finally:  # The stream keeps what it needs.
         stk.stk_error_free(error)

@@ -114,7 +114,7 @@ def batches(scanner: Handle) -> Iterator[Any]:
     import pyarrow
 
     stream = (c_void_p * 5)()
-    call("scanner_stream", scanner, stream)
+    call("scanner_arrow_stream", scanner, stream)
     return iter(pyarrow.RecordBatchReader._import_from_c(ctypes.addressof(stream)))
 
 

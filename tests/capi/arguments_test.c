@@ -55,7 +55,7 @@ static void status_numbers_and_names_are_fixed(void** state) {
 static void a_null_handle_is_refused_and_the_output_cleared(void** state) {
   (void)state;
   CLEARS(stk_filter, stk_filter_parse(NULL, 1, &out, &failure));
-  CLEARS(stk_filter, stk_filter_test(NULL, 1, STK_IS_NULL, NULL, &out, &failure));
+  CLEARS(stk_filter, stk_filter_predicate(NULL, 1, STK_OP_IS_NULL, NULL, &out, &failure));
   CLEARS(stk_filter, stk_filter_and(NULL, 1, &out, &failure));
   CLEARS(stk_filter, stk_filter_or((const stk_filter*[]){NULL}, 1, &out, &failure));
   CLEARS(stk_filter, stk_filter_not(NULL, &out, &failure));
@@ -94,7 +94,7 @@ static void a_null_handle_is_refused_and_the_output_cleared(void** state) {
   CLEARS_STRUCT(ArrowSchema, stk_scanner_schema(NULL, &out, &failure));
   CLEARS_STRUCT(ArrowSchema, stk_stream_schema(NULL, &out, &failure));
   CLEARS_STRUCT(ArrowArray, stk_scanner_next(NULL, 0, &out, &failure));
-  CLEARS_STRUCT(ArrowArrayStream, stk_scanner_stream(NULL, &out, &failure));
+  CLEARS_STRUCT(ArrowArrayStream, stk_scanner_arrow_stream(NULL, &out, &failure));
 }
 
 static void a_null_handle_is_refused_where_there_is_no_output(void** state) {

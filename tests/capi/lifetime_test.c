@@ -49,7 +49,7 @@ static void every_order_of_freeing_leaves_the_stream_and_its_batches_whole(void*
   for (int permutation = 0; permutation < 720; ++permutation) {
     const chain c = open_chain(*state, "memory_limit=64MiB;threads=1", "batch_rows=10", "id < 70");
     struct ArrowArrayStream stream;
-    OK(stk_scanner_stream(c.scanner, &stream, &failure));
+    OK(stk_scanner_arrow_stream(c.scanner, &stream, &failure));
 
     int left[kHandleCount] = {0, 1, 2, 3, 4, 5};
     struct ArrowArray batches[kHandleCount + 1];
@@ -79,7 +79,7 @@ static void a_cancelled_scanner_keeps_failing_and_still_gives_a_checkpoint(void*
     FAILS(stk_scanner_next(c.scanner, 0, &batch, &failure), STK_CANCELLED, "cancelled");
 
   struct ArrowArrayStream stream;
-  OK(stk_scanner_stream(c.scanner, &stream, &failure));
+  OK(stk_scanner_arrow_stream(c.scanner, &stream, &failure));
   assert_int_equal(stream.get_next(&stream, &batch), ECANCELED);
   assert_memory_equal(stream.get_last_error(&stream), "CANCELLED: ", 11);
   stream.release(&stream);

@@ -51,7 +51,7 @@ static void the_text_form_round_trips_and_damage_is_refused(void** state) {
 /* Frees `values`, and gives a new list in their place. */
 static stk_filter* test_of(const char* column, stk_operator op, stk_values** values) {
   stk_filter* filter = NULL;
-  OK(stk_filter_test(TEXT(column), op, *values, &filter, &failure));
+  OK(stk_filter_predicate(TEXT(column), op, *values, &filter, &failure));
   stk_values_free(*values);
   OK(stk_values_new(values, &failure));
   return filter;
@@ -75,13 +75,14 @@ static void a_typed_filter_plans_the_same_token_as_its_text(void** state) {
   OK(stk_values_add_decimal(values, TEXT("8.0"), &failure));
   FAILS(stk_values_add_decimal(values, TEXT("8,0"), &failure), STK_INVALID_ARGUMENT, "8,0");
   FAILS(stk_values_add_text(values, TEXT("\xff"), &failure), STK_INVALID_ARGUMENT, "UTF-8");
-  stk_filter* parts[4] = {test_of("id", STK_IN, &values)};
+  stk_filter* parts[4] = {test_of("id", STK_OP_IN, &values)};
   OK(stk_values_add_text(values, TEXT("n7"), &failure));
-  parts[2] = test_of("name", STK_STARTS_WITH, &values);
+  parts[2] = test_of("name", STK_OP_STARTS_WITH, &values);
   OK(stk_filter_not(parts[2], &parts[1], &failure));
-  FAILS(stk_filter_test(TEXT("id"), STK_BETWEEN, values, &parts[3], &failure), STK_INVALID_ARGUMENT,
+  FAILS(stk_filter_predicate(TEXT("id"), STK_OP_BETWEEN, values, &parts[3], &failure),
+        STK_INVALID_ARGUMENT, "");
+  FAILS(stk_filter_predicate(TEXT("id"), 99, values, &parts[3], &failure), STK_INVALID_ARGUMENT,
         "");
-  FAILS(stk_filter_test(TEXT("id"), 99, values, &parts[3], &failure), STK_INVALID_ARGUMENT, "");
   OK(stk_filter_and((const stk_filter* const*)parts, 2, &parts[3], &failure));
 
   stk_scan* scan = NULL;
@@ -184,7 +185,7 @@ static void a_rewritten_file_fails_the_stream_for_good(void** state) {
   stk_scanner* scanner = NULL;
   struct ArrowArrayStream stream;
   OK(stk_scanner_open(f->client, token, NULL, &scanner, &failure));
-  OK(stk_scanner_stream(scanner, &stream, &failure));
+  OK(stk_scanner_arrow_stream(scanner, &stream, &failure));
   struct ArrowArray batch;
   totals sum = {0};
   while (stream.get_next(&stream, &batch) == 0) {

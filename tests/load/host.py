@@ -24,7 +24,7 @@ def scantoken_streams(library, table):
         token = new(stk.stk_scan_token, scan, c_size_t(index))
         scanner = new(stk.stk_scanner_open, client, token, None)
         stream = (c_void_p * 5)()
-        assert stk.stk_scanner_stream(scanner, stream, None) == 0
+        assert stk.stk_scanner_arrow_stream(scanner, stream, None) == 0
         yield ctypes.addressof(stream)
 
 

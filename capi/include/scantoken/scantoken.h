@@ -148,22 +148,22 @@ STK_API void stk_values_free(stk_values* values);
 typedef int32_t stk_operator;
 
 /* One operand. */
-#define STK_EQUAL 1
-#define STK_NOT_EQUAL 2
-#define STK_LESS 3
-#define STK_LESS_EQUAL 4
-#define STK_GREATER 5
-#define STK_GREATER_EQUAL 6
-#define STK_NULL_SAFE_EQUAL 7
+#define STK_OP_EQUAL 1
+#define STK_OP_NOT_EQUAL 2
+#define STK_OP_LESS 3
+#define STK_OP_LESS_EQUAL 4
+#define STK_OP_GREATER 5
+#define STK_OP_GREATER_EQUAL 6
+#define STK_OP_NULL_SAFE_EQUAL 7
 /* Any number of operands. */
-#define STK_IN 8
+#define STK_OP_IN 8
 /* Two operands, both included. */
-#define STK_BETWEEN 9
+#define STK_OP_BETWEEN 9
 /* No operand. */
-#define STK_IS_NULL 10
+#define STK_OP_IS_NULL 10
 /* One operand: a pattern with `%`, `_` and backslash escapes; a literal prefix. */
-#define STK_LIKE 11
-#define STK_STARTS_WITH 12
+#define STK_OP_LIKE 11
+#define STK_OP_STARTS_WITH 12
 
 typedef struct stk_filter stk_filter;
 
@@ -172,8 +172,9 @@ STK_API stk_status stk_filter_parse(const char* text, size_t size, stk_filter** 
                                     stk_error** error);
 /** Tests one column, named as in filter text: `a.b` is a struct field and `"a.b"` a column.
  * `operands` may be NULL if there are none. */
-STK_API stk_status stk_filter_test(const char* column, size_t column_size, stk_operator op,
-                                   const stk_values* operands, stk_filter** out, stk_error** error);
+STK_API stk_status stk_filter_predicate(const char* column, size_t column_size, stk_operator op,
+                                        const stk_values* operands, stk_filter** out,
+                                        stk_error** error);
 /** Of no filters, `and` passes every row and `or` none. */
 STK_API stk_status stk_filter_and(const stk_filter* const* filters, size_t count, stk_filter** out,
                                   stk_error** error);
@@ -352,8 +353,8 @@ STK_API stk_status stk_scanner_next(stk_scanner* scanner, int64_t max_rows, stru
                                     stk_error** error);
 /** An Arrow stream that reads from this scanner and keeps it alive; the two count as one handle
  * for threads. Its error text begins with the status name. */
-STK_API stk_status stk_scanner_stream(stk_scanner* scanner, struct ArrowArrayStream* out,
-                                      stk_error** error);
+STK_API stk_status stk_scanner_arrow_stream(stk_scanner* scanner, struct ArrowArrayStream* out,
+                                            stk_error** error);
 /** A token for exactly the rows not yet handed to you, with what is left of the limit. `*out` is
  * NULL if none is left. Does no I/O, and works after a cancellation or failure too. */
 STK_API stk_status stk_scanner_checkpoint(stk_scanner* scanner, stk_token** out, stk_error** error);

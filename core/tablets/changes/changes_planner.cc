@@ -194,7 +194,7 @@ class Planner {
 
   [[nodiscard]] ChangesWork WorkOf(const Group& group) const {
     const int64_t most_runs =
-        std::min(spec_.settings.max_token_bytes / kTokenBytesForRun, kMostRuns);
+        std::min(spec_.settings.max_token_size / kTokenBytesForRun, kMostRuns);
     ChangesWork work{scope_, RunsOf(group.versions, most_runs)};
     work.scope.partition = group.partition;
     Stretch first = request_.start.StretchTo(request_.end, work.versions[0].first);

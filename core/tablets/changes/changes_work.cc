@@ -12,13 +12,13 @@
 namespace scantoken::tablets {
 namespace {
 
-flatbuffers::Offset<fb::work::Cut> EncodeCut(FlatBuilder& builder, const Cut& cut) {
+flatbuffers::Offset<fb::tablets::Cut> EncodeCut(FlatBuilder& builder, const Cut& cut) {
   const auto partition = PutBytes(builder, cut.partition);
   const auto key = PutBytes(builder, cut.key);
-  return fb::work::CreateCut(builder, partition, key);
+  return fb::tablets::CreateCut(builder, partition, key);
 }
 
-Cut DecodeCut(const fb::work::Cut& stored) {
+Cut DecodeCut(const fb::tablets::Cut& stored) {
   return {std::string(View(stored.partition())), std::string(View(stored.key()))};
 }
 
@@ -26,7 +26,7 @@ Json CutToJson(const Cut& cut) {
   return {{"start_key", ToHex(cut.partition)}, {"key_hex", ToHex(cut.key)}};
 }
 
-Result<std::vector<VersionRun>> DecodeVersions(const fb::work::Changes& stored) {
+Result<std::vector<VersionRun>> DecodeVersions(const fb::tablets::Changes& stored) {
   // Pairs of plain numbers: the verifier does not check that a vector's 8-byte items are aligned.
   const uint32_t count = SizeOf(stored.versions());
   if (count == 0 || count % 2 != 0) return BadWork("it lacks its versions");
@@ -104,12 +104,12 @@ Status CheckScope(Scope scope, ReadSpec spec, const Snapshot& snapshot) {
 
 bool ChangesWork::IsIn(const Part& part) {
   const auto stored = VerifyWork(part);
-  return stored.ok() && (*stored)->kind_type() == fb::work::Kind::Changes;
+  return stored.ok() && (*stored)->kind_type() == fb::tablets::Kind::Changes;
 }
 
 Result<ChangesWork> ChangesWork::Decode(const Part& part) {
-  STK_ASSIGN(const fb::work::TabletsWork* root, VerifyWork(part));
-  const fb::work::Changes* stored = root->kind_as_Changes();
+  STK_ASSIGN(const fb::tablets::Work* root, VerifyWork(part));
+  const fb::tablets::Changes* stored = root->kind_as_Changes();
   if (stored == nullptr) return BadWork("its work is of an unknown kind");
   ChangesWork work;
   STK_ASSIGN(work.scope, DecodeScope(root->scope(), part.spec));
@@ -132,11 +132,12 @@ Result<Part> ChangesWork::Into(Part part) const {
   const auto stored_from = from == Cut{} ? 0 : EncodeCut(builder, from);
   const auto stored_to = to ? EncodeCut(builder, *to) : 0;
   const auto stored_key = PutBytes(builder, resume_key);
-  const auto changes = fb::work::CreateChanges(builder, stored_versions, is_snapshot, stored_from,
-                                               stored_to, stored_key, resumes_at_new_row);
+  const auto changes =
+      fb::tablets::CreateChanges(builder, stored_versions, is_snapshot, stored_from, stored_to,
+                                 stored_key, resumes_at_new_row);
   part.work = FinishFlat(
       builder,
-      fb::work::CreateTabletsWork(builder, stored_scope, fb::work::Kind::Changes, changes.Union()));
+      fb::tablets::CreateWork(builder, stored_scope, fb::tablets::Kind::Changes, changes.Union()));
   return part;
 }
 

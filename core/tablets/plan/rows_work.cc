@@ -9,8 +9,8 @@
 namespace scantoken::tablets {
 
 Result<RowsWork> RowsWork::Decode(const Part& part) {
-  STK_ASSIGN(const fb::work::TabletsWork* stored, VerifyWork(part));
-  const fb::work::Rows* rows = stored->kind_as_Rows();
+  STK_ASSIGN(const fb::tablets::Work* stored, VerifyWork(part));
+  const fb::tablets::Rows* rows = stored->kind_as_Rows();
   if (rows == nullptr) return BadWork("its work is of an unknown kind");
   if (rows->version() < 0) return BadWork("its snapshot is negative");
   RowsWork work;
@@ -22,9 +22,9 @@ Result<RowsWork> RowsWork::Decode(const Part& part) {
 Result<Part> RowsWork::Into(Part part) const {
   FlatBuilder builder;
   STK_ASSIGN(const auto stored_scope, EncodeScope(builder, scope, part.spec));
-  const auto rows = fb::work::CreateRows(builder, version.value_or(0));
-  part.work = FinishFlat(builder, fb::work::CreateTabletsWork(builder, stored_scope,
-                                                              fb::work::Kind::Rows, rows.Union()));
+  const auto rows = fb::tablets::CreateRows(builder, version.value_or(0));
+  part.work = FinishFlat(builder, fb::tablets::CreateWork(builder, stored_scope,
+                                                          fb::tablets::Kind::Rows, rows.Union()));
   return part;
 }
 

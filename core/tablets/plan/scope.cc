@@ -61,7 +61,7 @@ bool TestsTypesOf(const Filter& filter, const Definition& definition, const Colu
   return type->num_fields() > 0 ? !IsOrdered(*column.type) : type->Equals(*column.type);
 }
 
-Status DecodeKey(const fb::work::Scope& stored, Scope* scope) {
+Status DecodeKey(const fb::tablets::Scope& stored, Scope* scope) {
   Result<SchemaPtr> key = DecodeSchema(stored.key());
   if (!key.ok()) return BadWork(key.status().message());
   scope->key = *std::move(key);
@@ -81,12 +81,12 @@ Status DecodeKey(const fb::work::Scope& stored, Scope* scope) {
   return Status::OK();
 }
 
-Status DecodeBounds(const fb::work::Scope& stored, Scope* scope) {
+Status DecodeBounds(const fb::tablets::Scope& stored, Scope* scope) {
   Partition& partition = scope->partition;
   const auto key_size = static_cast<size_t>(scope->key->num_fields());
   if (SizeOf(stored.buckets()) > key_size) return BadWork("it has too many hash dimensions");
   for (uint32_t i = 0; i < SizeOf(stored.buckets()); ++i) {
-    const fb::work::Bucket& bucket = *stored.buckets()->Get(i);
+    const fb::tablets::Bucket& bucket = *stored.buckets()->Get(i);
     if (bucket.number() >= bucket.count()) return BadWork("it names a bucket that cannot exist");
     partition.hash.push_back({Widened(bucket.columns()), bucket.count(), bucket.seed()});
     partition.buckets.push_back(bucket.number());
@@ -104,7 +104,7 @@ Status DecodeBounds(const fb::work::Scope& stored, Scope* scope) {
   return Status::OK();
 }
 
-Status DecodeIds(const fb::work::Scope& stored, const ReadSpec& spec, ColumnIds* ids) {
+Status DecodeIds(const fb::tablets::Scope& stored, const ReadSpec& spec, ColumnIds* ids) {
   std::vector<std::string> names = spec.projection->field_names();
   std::set<std::string, std::less<>> unnamed;
   for (const Column& column : spec.filter.Columns()) unnamed.insert(column.path[0]);
@@ -115,7 +115,7 @@ Status DecodeIds(const fb::work::Scope& stored, const ReadSpec& spec, ColumnIds*
   }
   std::set<uint32_t> seen;
   for (uint32_t i = 0; i < SizeOf(stored.column_ids()); ++i) {
-    const fb::work::IdRun& run = *stored.column_ids()->Get(i);
+    const fb::tablets::IdRun& run = *stored.column_ids()->Get(i);
     for (uint32_t id = run.first(); id - run.first() < run.count(); ++id) {
       if (ids->size() == names.size() || !seen.insert(id).second ||
           !ids->emplace(names[seen.size() - 1], id).second) {
@@ -175,9 +175,10 @@ Status Scope::CheckAgainst(const Definition& definition, const ReadSpec& spec) c
   return fits ? Status::OK() : BadWork("its columns or partitioning are not those of its table");
 }
 
-Result<flatbuffers::Offset<fb::work::Scope>> EncodeScope(FlatBuilder& builder, const Scope& scope,
-                                                         const ReadSpec& spec) {
-  std::vector<fb::work::IdRun> runs;
+Result<flatbuffers::Offset<fb::tablets::Scope>> EncodeScope(FlatBuilder& builder,
+                                                            const Scope& scope,
+                                                            const ReadSpec& spec) {
+  std::vector<fb::tablets::IdRun> runs;
   const auto add_id = [&](const std::string& name) {
     const uint32_t id = scope.ids.at(name);
     if (runs.empty() || runs.back().first() + runs.back().count() != id) runs.emplace_back(id, 0);
@@ -194,11 +195,11 @@ Result<flatbuffers::Offset<fb::work::Scope>> EncodeScope(FlatBuilder& builder, c
     names.push_back(builder.CreateString(name));
   }
   const Partition& partition = scope.partition;
-  std::vector<flatbuffers::Offset<fb::work::Bucket>> buckets;
+  std::vector<flatbuffers::Offset<fb::tablets::Bucket>> buckets;
   for (const HashDimension& dimension : partition.hash) {
     const auto columns = PutBytes(builder, Narrowed(dimension.columns));
-    buckets.push_back(fb::work::CreateBucket(builder, columns, dimension.buckets, dimension.seed,
-                                             partition.buckets[buckets.size()]));
+    buckets.push_back(fb::tablets::CreateBucket(builder, columns, dimension.buckets, dimension.seed,
+                                                partition.buckets[buckets.size()]));
   }
   // One by one, so that the bytes do not depend on the order in which arguments are evaluated.
   STK_ASSIGN(const auto key, EncodeSchema(builder, *scope.key));
@@ -210,12 +211,12 @@ Result<flatbuffers::Offset<fb::work::Scope>> EncodeScope(FlatBuilder& builder, c
   const auto key_upper = PutBytes(builder, scope.keys.upper);
   const auto name_list = names.empty() ? 0 : builder.CreateVector(names);
   const auto run_list = runs.empty() ? 0 : builder.CreateVectorOfStructs(runs);
-  return fb::work::CreateScope(builder, key, range_columns, bucket_list, range_lower, range_upper,
-                               key_lower, key_upper, name_list, run_list);
+  return fb::tablets::CreateScope(builder, key, range_columns, bucket_list, range_lower,
+                                  range_upper, key_lower, key_upper, name_list, run_list);
 }
 
-Result<const fb::work::TabletsWork*> VerifyWork(const Part& part) {
-  const auto* work = VerifyFlat<fb::work::TabletsWork>(part.work);
+Result<const fb::tablets::Work*> VerifyWork(const Part& part) {
+  const auto* work = VerifyFlat<fb::tablets::Work>(part.work);
   if (work == nullptr || work->scope() == nullptr || work->kind() == nullptr) {
     return BadWork("its work is damaged");
   }
@@ -223,7 +224,7 @@ Result<const fb::work::TabletsWork*> VerifyWork(const Part& part) {
   return work;
 }
 
-Result<Scope> DecodeScope(const fb::work::Scope* stored, const ReadSpec& spec) {
+Result<Scope> DecodeScope(const fb::tablets::Scope* stored, const ReadSpec& spec) {
   Scope scope;
   STK_TRY(DecodeKey(*stored, &scope));
   STK_TRY(DecodeBounds(*stored, &scope));

@@ -31,12 +31,13 @@ struct Scope {
   Status CheckAgainst(const Definition& definition, const ReadSpec& spec) const;
 };
 
-Result<flatbuffers::Offset<fb::work::Scope>> EncodeScope(FlatBuilder& builder, const Scope& scope,
-                                                         const ReadSpec& spec);
+Result<flatbuffers::Offset<fb::tablets::Scope>> EncodeScope(FlatBuilder& builder,
+                                                            const Scope& scope,
+                                                            const ReadSpec& spec);
 
 /// The verified root of `part.work`. Failures, here and below, are INVALID_TOKEN.
-Result<const fb::work::TabletsWork*> VerifyWork(const Part& part);
-Result<Scope> DecodeScope(const fb::work::Scope* stored, const ReadSpec& spec);
+Result<const fb::tablets::Work*> VerifyWork(const Part& part);
+Result<Scope> DecodeScope(const fb::tablets::Scope* stored, const ReadSpec& spec);
 Status BadWork(std::string_view why);
 
 }  // namespace scantoken::tablets

@@ -33,7 +33,7 @@ Part SamplePart() {
                         .strings = StringLayout::kView,
                         .portable_types = true,
                         .replica_selection = ReplicaSelection::kLeader,
-                        .max_token_bytes = 5000,
+                        .max_token_size = 5000,
                         .query_id = "q1"};
   part.estimate = {12, 34};
   part.replicas = {{"w1", "/rack1", ReplicaHint::Role::kLeader},
@@ -141,7 +141,7 @@ TEST(Token, SizeLimitsNameWhatIsTooBig) {
 
 TEST(Token, HoldsTenThousandColumnsAndNoMore) {
   Part part = SamplePart();
-  part.spec.settings.max_token_bytes = kTokenBytesLimit.most;
+  part.spec.settings.max_token_size = kTokenBytesLimit.most;
   arrow::FieldVector fields;
   for (int i = 0; i < 10'000; ++i)
     fields.push_back(arrow::field("c" + std::to_string(i), arrow::int8()));

@@ -24,18 +24,18 @@ pub const STK_OUT_OF_MEMORY: stk_status = 14;
 pub const STK_OUTCOME_UNKNOWN: stk_status = 15;
 pub const STK_CANCELLED: stk_status = 16;
 pub const STK_INTERNAL: stk_status = 17;
-pub const STK_EQUAL: stk_operator = 1;
-pub const STK_NOT_EQUAL: stk_operator = 2;
-pub const STK_LESS: stk_operator = 3;
-pub const STK_LESS_EQUAL: stk_operator = 4;
-pub const STK_GREATER: stk_operator = 5;
-pub const STK_GREATER_EQUAL: stk_operator = 6;
-pub const STK_NULL_SAFE_EQUAL: stk_operator = 7;
-pub const STK_IN: stk_operator = 8;
-pub const STK_BETWEEN: stk_operator = 9;
-pub const STK_IS_NULL: stk_operator = 10;
-pub const STK_LIKE: stk_operator = 11;
-pub const STK_STARTS_WITH: stk_operator = 12;
+pub const STK_OP_EQUAL: stk_operator = 1;
+pub const STK_OP_NOT_EQUAL: stk_operator = 2;
+pub const STK_OP_LESS: stk_operator = 3;
+pub const STK_OP_LESS_EQUAL: stk_operator = 4;
+pub const STK_OP_GREATER: stk_operator = 5;
+pub const STK_OP_GREATER_EQUAL: stk_operator = 6;
+pub const STK_OP_NULL_SAFE_EQUAL: stk_operator = 7;
+pub const STK_OP_IN: stk_operator = 8;
+pub const STK_OP_BETWEEN: stk_operator = 9;
+pub const STK_OP_IS_NULL: stk_operator = 10;
+pub const STK_OP_LIKE: stk_operator = 11;
+pub const STK_OP_STARTS_WITH: stk_operator = 12;
 pub const STK_CAN_SCAN: u32 = 1;
 pub const STK_CAN_STREAM: u32 = 2;
 pub const STK_CAN_WRITE: u32 = 4;
@@ -130,7 +130,7 @@ functions! {
     fn stk_filter_parse(
         text: *const c_char, size: usize, out: *mut *mut stk_filter, error: *mut *mut stk_error
     ) -> stk_status;
-    fn stk_filter_test(
+    fn stk_filter_predicate(
         column: *const c_char, column_size: usize, op: stk_operator, operands: *const stk_values,
         out: *mut *mut stk_filter, error: *mut *mut stk_error
     ) -> stk_status;
@@ -242,7 +242,7 @@ functions! {
     fn stk_scanner_next(
         scanner: *mut stk_scanner, max_rows: i64, out: *mut ArrowArray, error: *mut *mut stk_error
     ) -> stk_status;
-    fn stk_scanner_stream(
+    fn stk_scanner_arrow_stream(
         scanner: *mut stk_scanner, out: *mut ArrowArrayStream, error: *mut *mut stk_error
     ) -> stk_status;
     fn stk_scanner_checkpoint(

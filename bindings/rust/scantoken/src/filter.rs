@@ -148,7 +148,7 @@ impl Filter {
                         (&raw mut schema).cast(),
                         (&raw mut array).cast()
                     ))?;
-                    column.build(sys::STK_IN, &values)
+                    column.build(sys::STK_OP_IN, &values)
                 }
                 Node::All(filters) | Node::Any(filters) => {
                     let built = filters
@@ -235,29 +235,29 @@ macro_rules! comparisons {
 
 impl Column {
     comparisons! {
-        equals STK_EQUAL "=",
-        differs_from STK_NOT_EQUAL "<>",
-        below STK_LESS "<",
-        at_most STK_LESS_EQUAL "<=",
-        above STK_GREATER ">",
-        at_least STK_GREATER_EQUAL ">=",
-        null_safe_equals STK_NULL_SAFE_EQUAL "<=>",
-        like STK_LIKE "LIKE",
+        equals STK_OP_EQUAL "=",
+        differs_from STK_OP_NOT_EQUAL "<>",
+        below STK_OP_LESS "<",
+        at_most STK_OP_LESS_EQUAL "<=",
+        above STK_OP_GREATER ">",
+        at_least STK_OP_GREATER_EQUAL ">=",
+        null_safe_equals STK_OP_NULL_SAFE_EQUAL "<=>",
+        like STK_OP_LIKE "LIKE",
     }
 
     /// Begins with `prefix`, in which no character is special.
     pub fn starts_with(&self, prefix: impl Into<Value>) -> Filter {
-        self.test(sys::STK_STARTS_WITH, [prefix.into()])
+        self.test(sys::STK_OP_STARTS_WITH, [prefix.into()])
     }
 
     /// From `least` to `most`, both included.
     pub fn between(&self, least: impl Into<Value>, most: impl Into<Value>) -> Filter {
-        self.test(sys::STK_BETWEEN, [least.into(), most.into()])
+        self.test(sys::STK_OP_BETWEEN, [least.into(), most.into()])
     }
 
     /// SQL's `IN`.
     pub fn is_in<I: IntoIterator<Item: Into<Value>>>(&self, values: I) -> Filter {
-        self.test(sys::STK_IN, values.into_iter().map(Into::into))
+        self.test(sys::STK_OP_IN, values.into_iter().map(Into::into))
     }
 
     /// `IN` the rows of an array, such as the keys of a join.
@@ -267,7 +267,7 @@ impl Column {
 
     /// SQL's `IS NULL`.
     pub fn is_null(&self) -> Filter {
-        self.test(sys::STK_IS_NULL, [])
+        self.test(sys::STK_OP_IS_NULL, [])
     }
 
     fn test(
@@ -289,7 +289,7 @@ impl Column {
     ) -> Result<Handle<sys::stk_filter>> {
         // SAFETY: the list is live, and the name is given with its size.
         unsafe {
-            make!(stk_filter_test(
+            make!(stk_filter_predicate(
                 chars(&self.0),
                 self.0.len(),
                 operator,

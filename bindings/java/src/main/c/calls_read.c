@@ -114,7 +114,7 @@ NATIVE(void, scannerNext, jlong scanner, jlong rows, jlong array) {
 }
 
 NATIVE(void, scannerStream, jlong scanner, jlong stream) {
-  CHECK(stk_scanner_stream, ptr(scanner), ptr(stream));
+  CHECK(stk_scanner_arrow_stream, ptr(scanner), ptr(stream));
 }
 
 NATIVE(jlong, scannerCheckpoint, jlong scanner) {

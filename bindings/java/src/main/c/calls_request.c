@@ -59,8 +59,8 @@ NATIVE(void, valuesFree, jlong values) { stk_values_free(ptr(values)); }
 
 NATIVE(jlong, filterParse, jlong text) { RETURN_HANDLE(stk_filter, stk_filter_parse, SPAN(text)); }
 
-NATIVE(jlong, filterTest, jlong column, jint op, jlong operands) {
-  RETURN_HANDLE(stk_filter, stk_filter_test, SPAN(column), op, ptr(operands));
+NATIVE(jlong, filterPredicate, jlong column, jint op, jlong operands) {
+  RETURN_HANDLE(stk_filter, stk_filter_predicate, SPAN(column), op, ptr(operands));
 }
 
 NATIVE(jlong, filterNot, jlong operand) { RETURN_HANDLE(stk_filter, stk_filter_not, ptr(operand)); }

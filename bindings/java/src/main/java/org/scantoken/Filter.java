@@ -101,7 +101,7 @@ public final class Filter implements Serializable {
    * The same for a long list. Keep it open while you use the filter, which cannot be serialized.
    */
   public static Filter in(String column, Values values) {
-    return new Filter(call -> Native.filterTest(call.text(column), IN, values.handle.share(call)));
+    return new Filter(call -> Native.filterPredicate(call.text(column), IN, values.handle.share(call)));
   }
 
   /** Both ends are included. */
@@ -167,7 +167,7 @@ public final class Filter implements Serializable {
         call -> {
           long values = call.own(Native.valuesNew(), Native::valuesFree);
           literals.forEach(literal -> literal.addTo(values));
-          return Native.filterTest(call.text(column), operator, values);
+          return Native.filterPredicate(call.text(column), operator, values);
         });
   }
 

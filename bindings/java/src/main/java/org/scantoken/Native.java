@@ -105,7 +105,7 @@ final class Native {
 
   static native long filterParse(long text);
 
-  static native long filterTest(long column, int op, long operands);
+  static native long filterPredicate(long column, int op, long operands);
 
   static native long filterNot(long operand);
 
