@@ -5,6 +5,7 @@ project(scantoken VERSION 1.0.0 LANGUAGES C CXX
 option(SCANTOKEN_BUILD_TESTS "Build the tests and benchmarks" ON)
 set(SCANTOKEN_ARROW_DIR "" CACHE PATH
     "A private Arrow made by scripts/fetch-arrow.sh; empty to use an installed Arrow")
+set(SCANTOKEN_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -26,6 +27,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_link_options(LINKER:--as-needed)
+if(SCANTOKEN_SANITIZE)
+  add_compile_options(-fsanitize=${SCANTOKEN_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${SCANTOKEN_SANITIZE})
+endif()
 
 include(cmake/Dependencies.cmake)
 

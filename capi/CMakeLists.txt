@@ -10,8 +10,11 @@ target_compile_definitions(scantoken PRIVATE
 
 # nodelete: batches hold release callbacks into the library, so dlclose must not unmap it.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_link_options(scantoken PRIVATE
-  LINKER:--version-script=${exports} LINKER:-z,nodelete LINKER:-z,defs)
+target_link_options(scantoken PRIVATE LINKER:--version-script=${exports} LINKER:-z,nodelete)
+# A sanitizer's own symbols come from the program.
+if(NOT SCANTOKEN_SANITIZE)
+  target_link_options(scantoken PRIVATE LINKER:-z,defs)
+endif()
 set_target_properties(scantoken PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}

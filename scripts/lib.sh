@@ -89,6 +89,26 @@ build_unlocked() {
 # build [TARGET...]: builds in $BUILD; everything when no target is named.
 build() { locked "$BUILD.lock" build_unlocked "$@"; }
 
+build_instrumented_unlocked() {
+  local folder=$ROOT/build/$1 sanitizers=$1
+  # With libFuzzer's counters, the fuzzers need no build of their own.
+  [[ $1 != address ]] || sanitizers=address,undefined,fuzzer-no-link
+  need_packages clang-19 libclang-rt-19-dev llvm-19
+  # Optimizing takes longer than the tests gain from it.
+  configure "$folder" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+    -DSCANTOKEN_SANITIZE="$sanitizers" \
+    -DCMAKE_{C,CXX}_FLAGS_RELEASE="${SCANTOKEN_OPTIMIZE:--O0} -DNDEBUG -D_GLIBCXX_ASSERTIONS"
+  ninja -C "$folder" -j "$JOBS" "${@:2}" >&2
+}
+
+# build_instrumented address|thread TARGET...: builds with that sanitizer, in build/address or
+# build/thread, and sets up the environment for running the result.
+build_instrumented() {
+  locked "$ROOT/build/$1.lock" build_instrumented_unlocked "$@"
+  # With the system's allocator, a sanitizer sees Arrow's buffers too.
+  export ARROW_DEFAULT_MEMORY_POOL=system UBSAN_OPTIONS=print_stacktrace=1
+}
+
 make_venv() {
   local requirements=$ROOT/scripts/requirements.txt
   cmp -s "$requirements" "$VENV/requirements.txt" && return
