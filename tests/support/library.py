@@ -1,4 +1,4 @@
-"""The C ABI through ctypes: as much of it as the benchmarks need."""
+"""The C ABI through ctypes: as much of it as the benchmarks and tests need."""
 
 import ctypes
 import json
