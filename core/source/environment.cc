@@ -8,6 +8,7 @@
 
 #include "core/io/storage.h"
 #include "core/source/capped_pool.h"
+#include "core/source/footer_cache.h"
 
 namespace scantoken {
 namespace {
@@ -38,6 +39,7 @@ Result<std::shared_ptr<const Environment>> Environment::Make(const Options& opti
   } else {
     environment->pool = {arrow::default_memory_pool(), [](arrow::MemoryPool*) {}};
   }
+  environment->footers = std::make_shared<FooterCache>();
   STK_ASSIGN(environment->fs, MakeStorage(reader));
   STK_TRY(reader.Finish());
   return environment;

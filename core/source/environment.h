@@ -11,11 +11,14 @@
 
 namespace scantoken {
 
+class FooterCache;
+
 /// What one process brings to a table. None of it enters a token.
 struct Environment {
   std::shared_ptr<FileSystem> fs;
   /// Enforces the memory cap. It lives on until its last allocation is freed.
   std::shared_ptr<arrow::MemoryPool> pool;
+  std::shared_ptr<FooterCache> footers;
   /// This process's host and location (such as "/rack1"), for choosing the closest replica.
   std::string host;
   std::string location;
