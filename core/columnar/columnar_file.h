@@ -103,6 +103,10 @@ struct FileKind {
   Result<std::shared_ptr<const ColumnarFile>> (*open)(const Context& context,
                                                       const std::shared_ptr<InputFile>& input,
                                                       Counters* counters);
+  /// Whether a read can begin inside a row group without decoding the rows before it.
+  bool seeks_in_row_groups = false;
+  /// Whether a file can hold times that the type in its own schema cannot.
+  bool has_times_beyond_its_types = false;
 };
 
 const FileKind& ParquetKind();

@@ -79,7 +79,7 @@ class FilesFormat final : public Format {
     Part pattern = part;
     pattern.work = {};
     std::vector<Part> parts;
-    for (const auto& run : CutByRows(work.files, count, SeeksInRowGroups(kind_))) {
+    for (const auto& run : CutByRows(work.files, count, kind_.seeks_in_row_groups)) {
       STK_TRY(context.cancel.Check());
       STK_ASSIGN(parts.emplace_back(), PartFor(pattern, work.columns, run));
     }

@@ -116,7 +116,7 @@ Result<PackingRules> RulesFor(const FileKind& kind, const Part& pattern, const W
   return PackingRules{
       .table = pattern.table,
       .split_bytes = config.split_bytes.value_or(kDefaultSplitBytes),
-      .seeks = SeeksInRowGroups(kind),
+      .seeks = kind.seeks_in_row_groups,
       .encoded_bytes = pattern.spec.settings.max_token_size - empty_bytes - kSpareTokenBytes,
       .workers = {workers.begin(), workers.end()}};
 }

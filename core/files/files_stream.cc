@@ -55,7 +55,7 @@ class FilesStream final : public Stream {
     for (const FileWork& file : logged) files.push_back(file.file);
     const std::vector<const Folder*> folders = FoldersOf(files);
     const TableSchema schema{log_.schema().table.columns, PartitioningFor(log_.schema(), folders)};
-    STK_ASSIGN(ReadSpec spec, BindFor(schema, folders));
+    STK_ASSIGN(ReadSpec spec, BindFor(context, schema, folders));
     const auto load = [&](const std::vector<size_t>& indexes) {
       return Reread(context, logged, indexes);
     };
@@ -122,11 +122,11 @@ class FilesStream final : public Stream {
   }
 
   /// A comparison of a text partition column with a number is bound anew for the values at hand.
-  Result<ReadSpec> BindFor(const TableSchema& schema,
+  Result<ReadSpec> BindFor(const Context& context, const TableSchema& schema,
                            const std::vector<const Folder*>& folders) const {
-    auto spec =
-        ReadSpec::Make(config_.scan, *schema.columns, schema.partitioning.KnownValues(folders));
-    if (spec.ok()) return spec;
+    auto spec = ReadSpec::Make(config_.scan, *schema.columns,
+                               schema.partitioning.KnownValues(folders), context.cancel);
+    if (spec.ok() || context.cancel.requested()) return spec;
     for (const Folder* folder : folders) {
       const KnownTextValues known = PartitioningFor(log_.schema(), {folder}).KnownValues({folder});
       if (Bind(config_.scan.filter, *schema.columns, known).ok()) continue;
@@ -180,7 +180,8 @@ Result<std::shared_ptr<Stream>> OpenFilesStream(const Context& context, const Ta
                                                 const StreamConfig& config) {
   STK_TRY(CheckConfig(*table.kind, config));
   const auto bind = [&](const TableSchema& schema) {
-    return ReadSpec::Make(config.scan, *schema.columns, schema.partitioning.KnownValues({}));
+    return ReadSpec::Make(config.scan, *schema.columns, schema.partitioning.KnownValues({}),
+                          context.cancel);
   };
   StreamIntake intake(table, *config.state_directory);
   const auto begin = [&]() -> Result<StreamSchema> {

@@ -59,14 +59,15 @@ class FilesTable final : public Table {
 
   Status CheckFilter(const Context& context, const Expression& filter) override {
     STK_TRY(LoadSchema(context));
-    return Bind(filter, *schema_->columns, known_values_).status();
+    return Bind(filter, *schema_->columns, known_values_, context.cancel).status();
   }
 
   Result<std::shared_ptr<const Scan>> Plan(const Context& context,
                                            const ScanConfig& config) override {
     STK_TRY(RefuseUnsupported(*options_.kind, config));
     STK_TRY(LoadSchema(context));
-    STK_ASSIGN(ReadSpec spec, ReadSpec::Make(config, *schema_->columns, known_values_));
+    STK_ASSIGN(ReadSpec spec,
+               ReadSpec::Make(config, *schema_->columns, known_values_, context.cancel));
     const auto load = [&](const std::vector<size_t>& indexes) -> Result<std::vector<FileFooter>> {
       STK_ASSIGN(const auto lock, WaitForLock(mutex_, context.cancel));
       return LoadFooters(context, indexes);

@@ -68,7 +68,8 @@ Result<std::optional<Part>> NarrowWork(const Context& context, const FileKind& k
     return footers;
   };
   const arrow::Schema schema = RebuildSchema(work.columns, first.columnar.get());
-  STK_ASSIGN(Filter filter, Bind(expression, schema, partitioning.KnownValues(FoldersOf(files))));
+  STK_ASSIGN(Filter filter,
+             Bind(expression, schema, partitioning.KnownValues(FoldersOf(files)), context.cancel));
   STK_TRY(CheckTimesFit(context, kind, expression, schema, partitioning, files, load));
   part.spec.filter = Filter::And({part.spec.filter, std::move(filter)});
 

@@ -29,8 +29,7 @@ Filter Suspects(const FileKind& kind, const FileFooter& footer, const Column& co
   const Domain table(*column.type);
   const Domain file(*stored->type);
   if (file.family() != table.family()) return Filter::False();
-  // ORC stores seconds and nanoseconds apart, so it holds more than the type that it is read in.
-  if (&kind == &OrcKind()) return {};
+  if (kind.has_times_beyond_its_types) return {};
   const ValueSet fitting =
       ValueSet::Range({LocateNanoseconds(table.least() * table.tick(), file).ceiling,
                        LocateNanoseconds(table.most() * table.tick() + 1, file).ceiling});
@@ -63,8 +62,8 @@ Status CheckTimesFit(const Context& context, const FileKind& kind, const Express
   std::erase_if(far.columns,
                 [&](const Column& column) { return partitioning.Find(column.path.front()); });
   if (far.columns.empty()) return Status::OK();
-  STK_ASSIGN(const Filter others,
-             Bind(far.other_terms, schema, partitioning.KnownValues(FoldersOf(files))));
+  STK_ASSIGN(const Filter others, Bind(far.other_terms, schema,
+                                       partitioning.KnownValues(FoldersOf(files)), context.cancel));
   STK_ASSIGN(const auto indexes, PruneByPartition(files, partitioning, others));
   STK_ASSIGN(const std::vector<FileFooter> footers, load_footers(indexes));
   return ParallelFor(footers.size(), context.environment->threads, [&](size_t i) -> Status {

@@ -98,8 +98,6 @@ Totals Totals::Of(const std::vector<FileWork>& files) {
   return totals;
 }
 
-bool SeeksInRowGroups(const FileKind& kind) { return &kind != &OrcKind(); }
-
 std::vector<std::vector<FileWork>> CutByRows(const std::vector<FileWork>& files, int64_t count,
                                              bool seeks) {
   const std::vector<int64_t> ends = ChooseEnds(files, count, seeks);

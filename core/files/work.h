@@ -55,9 +55,6 @@ struct Totals {
   static Totals Of(const std::vector<FileWork>& files);
 };
 
-/// Whether a read can begin inside a row group without decoding the rows before it.
-bool SeeksInRowGroups(const FileKind& kind);
-
 /// Cuts `files` by rows into at most `count` near-equal runs. A cut moves to the edge of a slice if
 /// that leaves every run within 1.2 times the mean. Unless the reader `seeks`, all cuts move to
 /// edges if each has one within half a run.

@@ -196,8 +196,8 @@ class ColumnBinder {
 
 class Binder {
  public:
-  Binder(const arrow::Schema& schema, const KnownTextValues& known)
-      : schema_(schema), known_(known) {}
+  Binder(const arrow::Schema& schema, const KnownTextValues& known, const Cancel& cancel)
+      : schema_(schema), known_(known), cancel_(cancel) {}
 
   Result<Filter> Bind(const Node* node, bool negated) {
     if (node == nullptr) return negated ? Filter::False() : Filter();
@@ -226,6 +226,7 @@ class Binder {
         }
         continue;
       }
+      STK_TRY(cancel_.Check());
       STK_ASSIGN(Filter term, Bind(node, negated));
       terms.push_back(std::move(term));
     }
@@ -256,14 +257,15 @@ class Binder {
 
   const arrow::Schema& schema_;
   const KnownTextValues& known_;
+  const Cancel& cancel_;
   std::map<std::string, ColumnBinder> columns_;
 };
 
 }  // namespace
 
 Result<Filter> Bind(const Expression& expression, const arrow::Schema& schema,
-                    const KnownTextValues& known) {
-  return Binder(schema, known).Bind(expression.node(), false);
+                    const KnownTextValues& known, const Cancel& cancel) {
+  return Binder(schema, known, cancel).Bind(expression.node(), false);
 }
 
 }  // namespace scantoken

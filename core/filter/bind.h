@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/cancel.h"
 #include "core/filter/expression.h"
 #include "core/filter/filter.h"
 
@@ -13,9 +14,9 @@ namespace scantoken {
 /// number if all of its values are numbers, as with the folders `month=01` to `month=12`.
 using KnownTextValues = std::map<std::string, std::vector<std::string>>;
 
-/// Resolves names and converts literals exactly. Failures are INVALID_ARGUMENT.
+/// Resolves names and converts literals exactly. Failures are INVALID_ARGUMENT or CANCELLED.
 Result<Filter> Bind(const Expression& expression, const arrow::Schema& schema,
-                    const KnownTextValues& known = {});
+                    const KnownTextValues& known = {}, const Cancel& cancel = {});
 
 /// The same test on a column stored as `narrower`, a type that widens to the predicate's without
 /// loss (a smaller integer, float, decimal scale or time unit; an integer under a float or

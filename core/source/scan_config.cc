@@ -106,7 +106,7 @@ ScanConfig ScanConfig::Read(OptionReader& options, Expression filter) {
 }
 
 Result<ReadSpec> ReadSpec::Make(const ScanConfig& config, const arrow::Schema& table_schema,
-                                const KnownTextValues& known) {
+                                const KnownTextValues& known, const Cancel& cancel) {
   ReadSpec spec;
   spec.settings = config.settings;
   if (config.columns) {
@@ -115,7 +115,7 @@ Result<ReadSpec> ReadSpec::Make(const ScanConfig& config, const arrow::Schema& t
     STK_TRY(kColumnLimit.Check(table_schema.num_fields()));
     spec.projection = arrow::schema(table_schema.fields());
   }
-  STK_ASSIGN(spec.filter, Bind(config.filter, table_schema, known));
+  STK_ASSIGN(spec.filter, Bind(config.filter, table_schema, known, cancel));
   return spec;
 }
 

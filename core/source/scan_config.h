@@ -80,7 +80,7 @@ struct ReadSpec {
   ReadSettings settings;
 
   static Result<ReadSpec> Make(const ScanConfig& config, const arrow::Schema& table_schema,
-                               const KnownTextValues& known = {});
+                               const KnownTextValues& known = {}, const Cancel& cancel = {});
 };
 
 }  // namespace scantoken

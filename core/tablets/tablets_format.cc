@@ -50,7 +50,7 @@ class TabletsTable final : public Table {
 
   Status CheckFilter(const Context& context, const Expression& filter) override {
     STK_ASSIGN(const SchemaPtr schema, Schema(context));
-    return Bind(filter, *schema).status();
+    return Bind(filter, *schema, {}, context.cancel).status();
   }
 
   Result<std::shared_ptr<const Scan>> Plan(const Context& context,

@@ -69,7 +69,9 @@ Result<std::shared_ptr<const ColumnarFile>> OpenOrc(const Context& context,
 }  // namespace
 
 const FileKind& OrcKind() {
-  static constexpr FileKind kKind{"orc", "ORC", OpenOrc};
+  // ORC stores seconds and nanoseconds apart, so it holds more than the type that it is read in.
+  static constexpr FileKind kKind{
+      .name = "orc", .magic = "ORC", .open = OpenOrc, .has_times_beyond_its_types = true};
   return kKind;
 }
 

@@ -193,7 +193,8 @@ Result<std::shared_ptr<const ColumnarFile>> Open(const Context& context,
 }  // namespace pq
 
 const FileKind& ParquetKind() {
-  static constexpr FileKind kKind{"parquet", "PAR1", pq::Open};
+  static constexpr FileKind kKind{
+      .name = "parquet", .magic = "PAR1", .open = pq::Open, .seeks_in_row_groups = true};
   return kKind;
 }
 

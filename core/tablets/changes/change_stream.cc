@@ -37,7 +37,8 @@ class ChangeStream final : public Stream {
     STK_ASSIGN(keys_, ParseKeyBounds(config_.scan.lower_key, config_.scan.upper_key,
                                      snapshot->partitioner().key_codec()));
     if (!config_.resume) {
-      return StreamColumns::Bind(config_.scan, snapshot->definition()).Value(&columns_);
+      return StreamColumns::Bind(config_.scan, snapshot->definition(), context.cancel)
+          .Value(&columns_);
     }
     STK_ASSIGN(const Offset offset, Decode(*config_.resume, *snapshot));
     return Rebind(context, offset, snapshot).Value(&columns_);
@@ -133,7 +134,8 @@ class ChangeStream final : public Stream {
       STK_ASSIGN(snapshot, history_.Open(context, version));
       STK_TRY(CheckNoneDropped(offset.columns, *snapshot));
     }
-    return StreamColumns::Rebind(config_.scan, snapshot->definition(), offset.columns);
+    return StreamColumns::Rebind(config_.scan, snapshot->definition(), offset.columns,
+                                 context.cancel);
   }
 
   /// `end`, or the last position before a version that lacks one of the stream's columns. STALE if

@@ -77,7 +77,7 @@ Result<std::optional<Part>> NarrowChanges(const Context& context, const Part& pa
   STK_ASSIGN(ChangesWork work, ChangesWork::Decode(part));
   STK_ASSIGN(const Definition definition, ColumnsFor(context, part, work));
   Scope& scope = work.scope;
-  STK_ASSIGN(const Filter added, BindForToken(filter, definition, &scope.ids));
+  STK_ASSIGN(const Filter added, BindForToken(filter, definition, &scope.ids, context.cancel));
   KeySpace space(definition, Filter::And({part.spec.filter, added}), scope.ids, scope.keys,
                  context.cancel);
   Part narrowed = part;

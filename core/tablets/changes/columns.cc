@@ -20,9 +20,10 @@ bool IsChangeColumn(std::string_view name) {
 }
 
 /// Without a list of columns in `config`, the first `shown` of `definition` are projected.
-Result<StreamColumns> BindTo(const ScanConfig& config, const Definition& definition, size_t shown) {
+Result<StreamColumns> BindTo(const ScanConfig& config, const Definition& definition, size_t shown,
+                             const Cancel& cancel) {
   const SchemaPtr schema = WithChangeColumns(definition).Schema();
-  STK_ASSIGN(ReadSpec spec, ReadSpec::Make(config, *schema));
+  STK_ASSIGN(ReadSpec spec, ReadSpec::Make(config, *schema, {}, cancel));
   arrow::FieldVector fields = spec.projection->fields();
   if (!config.columns) fields.resize(shown);
   std::erase_if(fields, [](const auto& field) { return IsChangeColumn(field->name()); });
@@ -49,12 +50,13 @@ Definition WithChangeColumns(Definition definition) {
   return definition;
 }
 
-Result<StreamColumns> StreamColumns::Bind(const ScanConfig& config, const Definition& definition) {
-  return BindTo(config, definition, definition.columns.size());
+Result<StreamColumns> StreamColumns::Bind(const ScanConfig& config, const Definition& definition,
+                                          const Cancel& cancel) {
+  return BindTo(config, definition, definition.columns.size(), cancel);
 }
 
 Result<StreamColumns> StreamColumns::Rebind(const ScanConfig& config, Definition definition,
-                                            const ColumnIds& ids) {
+                                            const ColumnIds& ids, const Cancel& cancel) {
   std::map<uint32_t, std::string> names;
   for (const auto& [name, id] : ids) names.emplace(id, name);
   std::vector<TableColumn> known;
@@ -70,10 +72,10 @@ Result<StreamColumns> StreamColumns::Rebind(const ScanConfig& config, Definition
   definition.columns = std::move(known);
   const size_t shown = definition.columns.size();
   // Tried alone first, lest a later column take over a name that matched by ignoring case.
-  Result<StreamColumns> bound = BindTo(config, definition, shown);
+  Result<StreamColumns> bound = BindTo(config, definition, shown, cancel);
   if (bound.ok()) return bound;
   definition.columns.insert(definition.columns.end(), others.begin(), others.end());
-  return BindTo(config, definition, shown);
+  return BindTo(config, definition, shown, cancel);
 }
 
 Status CheckNoneDropped(const ColumnIds& ids, const Snapshot& snapshot) {

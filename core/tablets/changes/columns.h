@@ -34,10 +34,11 @@ struct StreamColumns {
   ColumnIds ids;
 
   /// For a stream that begins now.
-  static Result<StreamColumns> Bind(const ScanConfig& config, const Definition& definition);
+  static Result<StreamColumns> Bind(const ScanConfig& config, const Definition& definition,
+                                    const Cancel& cancel);
   /// For a stream that began with `ids`, all of which `definition` has.
   static Result<StreamColumns> Rebind(const ScanConfig& config, Definition definition,
-                                      const ColumnIds& ids);
+                                      const ColumnIds& ids, const Cancel& cancel);
 };
 
 /// STALE if one of `ids` was dropped by the time of `snapshot`. One not yet added reads as null.

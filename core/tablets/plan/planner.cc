@@ -113,7 +113,8 @@ class RowsScan final : public Scan {
 
 Result<std::shared_ptr<const Scan>> PlanRows(const Context& context, const SnapshotPtr& snapshot,
                                              const ScanConfig& config, bool pinned) {
-  STK_ASSIGN(ReadSpec spec, ReadSpec::Make(config, *snapshot->definition().Schema()));
+  STK_ASSIGN(ReadSpec spec,
+             ReadSpec::Make(config, *snapshot->definition().Schema(), {}, context.cancel));
   STK_ASSIGN(const KeyRange keys, ParseKeyBounds(config.lower_key, config.upper_key,
                                                  snapshot->partitioner().key_codec()));
   auto scan = std::make_shared<RowsScan>(snapshot, std::move(spec), pinned);

@@ -27,7 +27,8 @@ Result<std::optional<Part>> NarrowRows(const Context& context, const Part& part,
   STK_ASSIGN(RowsWork work, RowsWork::Decode(part));
   STK_ASSIGN(const SnapshotPtr snapshot, work.OpenSnapshot(context, part));
   Scope& scope = work.scope;
-  STK_ASSIGN(const Filter added, BindForToken(filter, snapshot->definition(), &scope.ids));
+  STK_ASSIGN(const Filter added,
+             BindForToken(filter, snapshot->definition(), &scope.ids, context.cancel));
   KeySpace space(snapshot->definition(), Filter::And({part.spec.filter, added}), scope.ids,
                  scope.keys, context.cancel);
   Part narrowed = part;
@@ -39,8 +40,8 @@ Result<std::optional<Part>> NarrowRows(const Context& context, const Part& part,
   return work.Into(std::move(narrowed));
 }
 
-Result<Filter> BindForToken(const Expression& filter, const Definition& definition,
-                            ColumnIds* ids) {
+Result<Filter> BindForToken(const Expression& filter, const Definition& definition, ColumnIds* ids,
+                            const Cancel& cancel) {
   ColumnIds known = *ids;
   for (const TableColumn& column : definition.columns) known.emplace(column.name, column.id);
   arrow::FieldVector fields;
@@ -48,7 +49,7 @@ Result<Filter> BindForToken(const Expression& filter, const Definition& definiti
     const TableColumn& column = *definition.FindColumn(id);
     fields.push_back(arrow::field(name, column.type, column.nullable));
   }
-  STK_ASSIGN(const Filter bound, Bind(filter, *arrow::schema(std::move(fields))));
+  STK_ASSIGN(const Filter bound, Bind(filter, *arrow::schema(std::move(fields)), {}, cancel));
   // A renamed column has two names here, but only one in a token.
   return bound.Rewrite([&](const Filter& term) {
     const std::string& given = term.predicate().column.path[0];

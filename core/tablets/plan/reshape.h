@@ -16,6 +16,7 @@ Result<std::optional<Part>> NarrowRows(const Context& context, const Part& part,
 
 /// Binds a filter for a token that knows columns by `ids`, and adds the columns that are new to it.
 /// A name means what it does in the token, or else what it does in `definition`.
-Result<Filter> BindForToken(const Expression& filter, const Definition& definition, ColumnIds* ids);
+Result<Filter> BindForToken(const Expression& filter, const Definition& definition, ColumnIds* ids,
+                            const Cancel& cancel);
 
 }  // namespace scantoken::tablets

@@ -155,7 +155,8 @@ Result<CommitResult> DeleteRows(const Context& context, const TableRef& table,
   return Transact(context, table, [&](Attempt& attempt) -> Status {
     STK_TRY(ClaimEpoch(context, config, attempt));
     if (attempt.settled) return Status::OK();
-    STK_ASSIGN(const Filter bound, Bind(filter, *attempt.head->definition().Schema()));
+    STK_ASSIGN(const Filter bound,
+               Bind(filter, *attempt.head->definition().Schema(), {}, context.cancel));
     STK_ASSIGN(std::vector<Tablet> tablets, PruneTablets(context, *attempt.head, bound));
     std::vector<TabletEdit> edits;
     for (Tablet& tablet : tablets) {
