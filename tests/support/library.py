@@ -10,6 +10,7 @@ from typing import Any
 
 lib = ctypes.CDLL(os.path.join(os.environ["SCANTOKEN_PREFIX"], "lib", "libscantoken.so.1"))
 lib.stk_error_message.restype = c_char_p
+lib.stk_status_name.restype = c_char_p
 lib.stk_counter_name.restype = c_char_p
 lib.stk_bytes_data.restype = c_void_p
 lib.stk_bytes_size.restype = c_size_t
@@ -25,6 +26,15 @@ class ArrowArray(ctypes.Structure):
     ]
 
 
+class Failure(Exception):
+    """Its text is the name of the status, and then the message."""
+
+    def __init__(self, error: c_void_p) -> None:
+        self.status = lib.stk_status_name(lib.stk_error_status(error)).decode()
+        super().__init__(f"{self.status}: {lib.stk_error_message(error).decode()}")
+        lib.stk_error_free(error)
+
+
 def call(name: str, *arguments: Any) -> None:
     """Calls stk_NAME. Text and bytes pass as pointer and size, and an int as a size."""
     flat: list[Any] = []
@@ -36,7 +46,7 @@ def call(name: str, *arguments: Any) -> None:
             flat.append(c_size_t(each) if isinstance(each, int) else each)
     error = c_void_p()
     if getattr(lib, f"stk_{name}")(*flat, byref(error)):
-        raise RuntimeError(lib.stk_error_message(error).decode())
+        raise Failure(error)
 
 
 class Handle:
@@ -52,11 +62,12 @@ class Handle:
 
 
 def options(**values: object) -> Handle:
-    """Leaves out those that are None."""
+    """Leaves out those that are None, and adds each value of a list."""
     made = Handle("options", "options_new")
     for key, value in values.items():
-        if value is not None:
-            call("options_add", made, key, str(value))
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None:
+                call("options_add", made, key, str(each))
     return made
 
 
@@ -77,8 +88,12 @@ def create_table(client: Handle, path: Path, spec: dict[str, Any]) -> Handle:
     return Handle("table", "table_create", client, path, json.dumps(spec), None, None)
 
 
-def plan(table: Handle, where: str | None = None, **settings: object) -> list[Handle]:
-    condition = Handle("filter", "filter_parse", where) if where else None
+def parse_filter(text: str | bytes) -> Handle:
+    return Handle("filter", "filter_parse", text)
+
+
+def plan(table: Handle, where: Handle | str | None = None, **settings: object) -> list[Handle]:
+    condition = parse_filter(where) if where and isinstance(where, str) else where or None
     scan = Handle("scan", "scan_new", table, options(**settings), condition, None)
     return [Handle("token", "scan_token", scan, i) for i in range(lib.stk_scan_token_count(scan))]
 
@@ -101,7 +116,7 @@ def drain(scanner: Handle, most_rows: int | None = None) -> int:
         if most_rows is not None:
             room.value = most_rows - rows
         if lib.stk_scanner_next(scanner, room, address, error_address):
-            raise RuntimeError(lib.stk_error_message(error).decode())
+            raise Failure(error)
         if not (release := batch.release):
             break
         rows += batch.length
@@ -123,13 +138,30 @@ def counters(scanner: Handle) -> dict[str, int]:
     return {lib.stk_counter_name(i).decode(): lib.stk_scanner_counter(scanner, i) for i in indices}
 
 
-def write(table: Handle, rows: Iterable[Any], **settings: object) -> None:
-    """Stages pyarrow record batches and commits them."""
+def exported(data: Any) -> tuple[Any, Any]:
+    """The C schema and array of a pyarrow array or record batch, as arguments."""
+    schema, array = (c_void_p * 9)(), ArrowArray()
+    data._export_to_c(ctypes.addressof(array), ctypes.addressof(schema))
+    return schema, byref(array)
+
+
+def stage(table: Handle, rows: Iterable[Any], **settings: object) -> bytes:
+    """Of pyarrow record batches."""
     writer = Handle("writer", "writer_new", table, options(**settings), None)
     for batch in rows:
-        schema, array = (c_void_p * 9)(), ArrowArray()
-        batch._export_to_c(ctypes.addressof(array), ctypes.addressof(schema))
-        call("writer_write", writer, schema, byref(array))
+        call("writer_write", writer, *exported(batch))
+    return bytes_from("writer_stage", writer)
+
+
+def stages_of(staged: bytes) -> Handle:
     stages = Handle("stages", "stages_new")
-    call("stages_add", stages, bytes_from("writer_stage", writer))
-    Handle("commit", "table_commit", table, stages, None, None)
+    call("stages_add", stages, staged)
+    return stages
+
+
+def commit(table: Handle, staged: bytes, **settings: object) -> None:
+    Handle("commit", "table_commit", table, stages_of(staged), options(**settings), None)
+
+
+def write(table: Handle, rows: Iterable[Any], **settings: object) -> None:
+    commit(table, stage(table, rows, **settings))
