@@ -3,7 +3,8 @@
 plan TABLE FILTER [KEY=VALUE...]  Prints the tokens, one a line. An empty FILTER is none.
 read OUT [MAX_ROWS]               Writes the rows of the tokens on standard input to OUT, as an
                                   Arrow IPC stream. At MAX_ROWS it stops and prints those left.
-time N                            Reads them N times, and prints "ROWS SECONDS" for each pass.
+time                              For each line of standard input, reads its tokens, which have
+                                  spaces between, and at once prints "ROWS SECONDS".
 """
 
 import itertools

@@ -31,17 +31,23 @@ static void print_token(const stk_token* token) {
   stk_bytes_free(text);
 }
 
-static void take_input(void) {
+/* Takes the tokens on one line of standard input. Gives 0 at its end. */
+static int take_line(void) {
   char* line = NULL;
   size_t capacity = 0;
-  while (getline(&line, &capacity, stdin) > 0) {
+  const int found = getline(&line, &capacity, stdin) > 0;
+  for (char* text = found ? strtok(line, " \n") : NULL; text != NULL; text = strtok(NULL, " \n")) {
     stk_token** longer = realloc(tokens, (token_count + 1) * sizeof(stk_token*));
     if (longer == NULL) fail("OUT_OF_MEMORY", "too many tokens");
     tokens = longer;
-    CHECK(stk_token_parse_text, line, strcspn(line, "\n"), &tokens[token_count++]);
+    CHECK(stk_token_parse_text, text, strlen(text), &tokens[token_count++]);
   }
   free(line);
-  if (token_count == 0) fail("INVALID_ARGUMENT", "no tokens on standard input");
+  return found;
+}
+
+static void drop_tokens(void) {
+  while (token_count > 0) stk_token_free(tokens[--token_count]);
 }
 
 static void plan(const char* uri, const char* where, char** settings) {
@@ -100,7 +106,8 @@ static int64_t drain(const stk_token* token, int64_t room, struct ipc_file* file
 }
 
 static void read_rows(const char* path, int64_t room) {
-  take_input();
+  while (take_line()) continue;
+  if (token_count == 0) fail("INVALID_ARGUMENT", "no tokens on standard input");
   struct ArrowSchema schema;
   CHECK(stk_token_schema, tokens[0], &schema);
   struct ipc_file* file = ipc_file_open(path, &schema);
@@ -120,13 +127,13 @@ static double seconds(void) {
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void time_passes(int passes) {
-  take_input();
-  while (passes-- > 0) {
+static void time_passes(void) {
+  for (; take_line(); drop_tokens()) {
     const double start = seconds();
     int64_t rows = 0;
     for (size_t i = 0; i < token_count; i++) rows += drain(tokens[i], INT64_MAX, NULL);
     printf("%" PRId64 " %.6f\n", rows, seconds() - start);
+    fflush(stdout);
   }
 }
 
@@ -136,12 +143,12 @@ int main(int argc, char** argv) {
     plan(argv[2], argv[3], argv + 4);
   } else if ((argc == 3 || argc == 4) && strcmp(argv[1], "read") == 0) {
     read_rows(argv[2], argc == 4 ? atoll(argv[3]) : INT64_MAX);
-  } else if (argc == 3 && strcmp(argv[1], "time") == 0) {
-    time_passes(atoi(argv[2]));
+  } else if (argc == 2 && strcmp(argv[1], "time") == 0) {
+    time_passes();
   } else {
-    fail("usage", "driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time N");
+    fail("usage", "driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time");
   }
-  for (size_t i = 0; i < token_count; i++) stk_token_free(tokens[i]);
+  drop_tokens();
   free(tokens);
   stk_client_free(client);
   return fflush(stdout) != 0;

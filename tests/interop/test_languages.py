@@ -75,3 +75,11 @@ def test_a_damaged_token_has_the_same_status_everywhere(driver, parquet_sample, 
     result = driver(language).attempt("read", tmp_path / "rows", tokens=[token[:-40]])
     assert result.returncode == 1
     assert "INVALID_TOKEN" in result.stdout + result.stderr
+
+
+@every_language
+def test_the_benchmark_gets_one_answer_for_each_line_of_tokens(driver, parquet_sample, language):
+    tokens = driver("c").plan(parquet_sample.path, WHERE, **SMALL_PARTS)
+    first = driver("c").read(tokens[:1])[0].num_rows
+    answers = driver(language).run("time", tokens=[" ".join(tokens), tokens[0]])
+    assert [int(line.split()[0]) for line in answers] == [matching(parquet_sample).num_rows, first]

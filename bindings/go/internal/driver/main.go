@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -81,8 +82,8 @@ func printTokens(tokens ...scantoken.Token) {
 	}
 }
 
-func inputTokens() (tokens []scantoken.Token) {
-	for text := range strings.FieldsSeq(string(must(io.ReadAll(os.Stdin)))) {
+func parseTokens(input string) (tokens []scantoken.Token) {
+	for text := range strings.FieldsSeq(input) {
 		tokens = append(tokens, must(scantoken.ParseToken(text)))
 	}
 	return tokens
@@ -103,7 +104,7 @@ func plan(ctx context.Context, client *scantoken.Client, uri, where string, sett
 }
 
 func read(ctx context.Context, client *scantoken.Client, path string, room int64) {
-	tokens := inputTokens()
+	tokens := parseTokens(string(must(io.ReadAll(os.Stdin))))
 	if len(tokens) == 0 {
 		log.Fatal("no tokens on standard input")
 	}
@@ -130,9 +131,11 @@ func read(ctx context.Context, client *scantoken.Client, path string, room int64
 	check(file.Close())
 }
 
-func timePasses(ctx context.Context, client *scantoken.Client, passes int) {
-	tokens := inputTokens()
-	for range passes {
+func timePasses(ctx context.Context, client *scantoken.Client) {
+	lines := bufio.NewScanner(os.Stdin)
+	lines.Buffer(nil, math.MaxInt32)
+	for lines.Scan() {
+		tokens := parseTokens(lines.Text())
 		start, rows := time.Now(), int64(0)
 		for _, token := range tokens {
 			reader := must(client.Open(ctx, token))
@@ -144,6 +147,7 @@ func timePasses(ctx context.Context, client *scantoken.Client, passes int) {
 		}
 		fmt.Printf("%d %.6f\n", rows, time.Since(start).Seconds())
 	}
+	check(lines.Err())
 }
 
 func main() {
@@ -160,9 +164,9 @@ func main() {
 		read(ctx, client, a[1], math.MaxInt64)
 	case len(a) == 3 && a[0] == "read":
 		read(ctx, client, a[1], must(strconv.ParseInt(a[2], 10, 64)))
-	case len(a) == 2 && a[0] == "time":
-		timePasses(ctx, client, must(strconv.Atoi(a[1])))
+	case len(a) == 1 && a[0] == "time":
+		timePasses(ctx, client)
 	default:
-		log.Fatal("usage: driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time N")
+		log.Fatal("usage: driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time")
 	}
 }

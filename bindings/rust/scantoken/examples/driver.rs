@@ -33,8 +33,7 @@ fn plan(client: &Client, table: &str, filter: &str, options: &[&str]) -> Outcome
     Ok(())
 }
 
-fn input_tokens() -> Outcome<Vec<Token>> {
-    let text = std::io::read_to_string(std::io::stdin())?;
+fn parse_tokens(text: &str) -> Outcome<Vec<Token>> {
     Ok(text
         .split_whitespace()
         .map(str::parse)
@@ -42,7 +41,7 @@ fn input_tokens() -> Outcome<Vec<Token>> {
 }
 
 fn read(client: &Client, path: &str, mut rows_left: u64) -> Outcome {
-    let tokens = input_tokens()?;
+    let tokens = parse_tokens(&std::io::read_to_string(std::io::stdin())?)?;
     let schema = tokens.first().ok_or("there is no token")?.schema()?;
     let mut writer = StreamWriter::try_new_buffered(File::create(path)?, &schema)?;
     for token in &tokens {
@@ -63,9 +62,9 @@ fn read(client: &Client, path: &str, mut rows_left: u64) -> Outcome {
     Ok(writer.finish()?)
 }
 
-fn time(client: &Client, passes: u32) -> Outcome {
-    let tokens = input_tokens()?;
-    for _ in 0..passes {
+fn time(client: &Client) -> Outcome {
+    for line in std::io::stdin().lines() {
+        let tokens = parse_tokens(&line?)?;
         let start = Instant::now();
         let mut rows = 0;
         for token in &tokens {
@@ -84,8 +83,8 @@ fn run(arguments: &[&str]) -> Outcome {
         ["plan", table, filter, options @ ..] => plan(&client, table, filter, options),
         ["read", path] => read(&client, path, u64::MAX),
         ["read", path, max_rows] => read(&client, path, max_rows.parse()?),
-        ["time", passes] => time(&client, passes.parse()?),
-        _ => Err("usage: plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time N".into()),
+        ["time"] => time(&client),
+        _ => Err("usage: plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time".into()),
     }
 }
 

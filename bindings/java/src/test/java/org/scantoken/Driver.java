@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.apache.arrow.memory.BufferAllocator;
@@ -34,7 +35,7 @@ public final class Driver {
                 client,
                 Path.of(args[1]),
                 args.length > 2 ? Long.parseLong(args[2]) : Long.MAX_VALUE);
-        case "time" -> time(client, Integer.parseInt(args[1]));
+        case "time" -> time(client);
         default -> throw new IllegalArgumentException("no command named " + args[0]);
       }
     } catch (ScanTokenException e) {
@@ -122,10 +123,11 @@ public final class Driver {
     }
   }
 
-  private static void time(Client client, int passes) throws IOException {
-    List<Token> tokens = readTokens();
+  private static void time(Client client) throws IOException {
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     try (BufferAllocator allocator = new RootAllocator()) {
-      for (int pass = 0; pass < passes; pass++) {
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        List<Token> tokens = Arrays.stream(line.split(" ", -1)).map(Token::fromText).toList();
         long rows = 0;
         long start = System.nanoTime();
         for (Token token : tokens) {
