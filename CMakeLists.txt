@@ -48,3 +48,8 @@ if(SCANTOKEN_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 include(cmake/Install.cmake)
+
+if(SCANTOKEN_SANITIZE)
+  include(cmake/Unity.cmake)
+  scantoken_unify_targets(${PROJECT_SOURCE_DIR})
+endif()

@@ -21,7 +21,7 @@ bool StartsWithDigit(std::string_view text) {
   return !text.empty() && text.front() >= '0' && text.front() <= '9';
 }
 
-std::optional<int64_t> TakeDigits(std::string_view* text, int least, int most) {
+std::optional<int64_t> TakeNumber(std::string_view* text, int least, int most) {
   int64_t number = 0;
   int count = 0;
   for (; count < most && StartsWithDigit(*text); ++count, text->remove_prefix(1)) {
@@ -33,9 +33,9 @@ std::optional<int64_t> TakeDigits(std::string_view* text, int least, int most) {
 std::optional<int64_t> TakeDate(std::string_view* text) {
   const bool negative = Take(text, "-");
   if (!negative) Take(text, "+");
-  const auto digits = TakeDigits(text, 4, 12);
-  const auto month = digits && Take(text, "-") ? TakeDigits(text, 1, 2) : std::nullopt;
-  const auto day = month && Take(text, "-") ? TakeDigits(text, 1, 2) : std::nullopt;
+  const auto digits = TakeNumber(text, 4, 12);
+  const auto month = digits && Take(text, "-") ? TakeNumber(text, 1, 2) : std::nullopt;
+  const auto day = month && Take(text, "-") ? TakeNumber(text, 1, 2) : std::nullopt;
   if (!day) return std::nullopt;
   const int64_t year = negative ? -*digits : *digits;
   const std::chrono::year_month_day date(std::chrono::year(static_cast<int>(year % kYearsPerEra)),
@@ -46,7 +46,7 @@ std::optional<int64_t> TakeDate(std::string_view* text) {
 
 std::optional<int64_t> TakeFraction(std::string_view* text) {
   const size_t before = text->size();
-  std::optional<int64_t> fraction = TakeDigits(text, 1, 9);
+  std::optional<int64_t> fraction = TakeNumber(text, 1, 9);
   if (!fraction) return std::nullopt;
   for (size_t digits = before - text->size(); digits < 9; ++digits) *fraction *= 10;
   while (text->starts_with('0')) text->remove_prefix(1);
@@ -54,12 +54,12 @@ std::optional<int64_t> TakeFraction(std::string_view* text) {
 }
 
 std::optional<int64_t> TakeTime(std::string_view* text) {
-  const auto hour = TakeDigits(text, 1, 2);
-  const auto minute = hour && Take(text, ":") ? TakeDigits(text, 2, 2) : std::nullopt;
+  const auto hour = TakeNumber(text, 1, 2);
+  const auto minute = hour && Take(text, ":") ? TakeNumber(text, 2, 2) : std::nullopt;
   if (!minute || *minute > 59) return std::nullopt;
   int64_t time = (*hour * 60 + *minute) * kNanosecondsPerMinute;
   if (Take(text, ":")) {
-    const auto second = TakeDigits(text, 2, 2);
+    const auto second = TakeNumber(text, 2, 2);
     const auto fraction = Take(text, ".") ? TakeFraction(text) : 0;
     if (!second || *second > 59 || !fraction) return std::nullopt;
     time += *second * kNanosecondsPerSecond + *fraction;
@@ -73,8 +73,8 @@ std::optional<int64_t> ParseOffset(std::string_view text) {
   if (text == "Z" || text == "z" || text == "UTC") return 0;
   const bool negative = Take(&text, "-");
   if (!negative && !Take(&text, "+")) return std::nullopt;
-  const auto hours = TakeDigits(&text, 2, 2);
-  const auto minutes = Take(&text, ":") || !text.empty() ? TakeDigits(&text, 2, 2) : 0;
+  const auto hours = TakeNumber(&text, 2, 2);
+  const auto minutes = Take(&text, ":") || !text.empty() ? TakeNumber(&text, 2, 2) : 0;
   if (!hours || *hours > 23 || !minutes || *minutes > 59 || !text.empty()) return std::nullopt;
   return (negative ? -1 : 1) * (*hours * 60 + *minutes) * kNanosecondsPerMinute;
 }

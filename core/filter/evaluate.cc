@@ -19,7 +19,7 @@ using DataPtr = std::shared_ptr<arrow::ArrayData>;
 /// One byte a row, 0 or 1, eight to a word. The bytes after the last row are 0.
 using Mask = std::vector<uint64_t>;
 
-uint8_t* BytesOf(Mask& mask) { return reinterpret_cast<uint8_t*>(mask.data()); }
+uint8_t* MaskBytes(Mask& mask) { return reinterpret_cast<uint8_t*>(mask.data()); }
 
 /// Whether a matcher for `expected` can read arrays of `actual`.
 bool CanRead(const arrow::DataType& actual, const arrow::DataType& expected) {
@@ -134,9 +134,9 @@ class MaskEvaluator final : public Evaluator {
   static void Run(const Step& step, const Rows& rows, Mask& mask) {
     if (step.kind == Kind::kPredicate) {
       const std::vector<DataPtr>& chain = rows.columns[step.column];
-      step.matcher->Match(*chain.back(), BytesOf(mask));
+      step.matcher->Match(*chain.back(), MaskBytes(mask));
       for (size_t i = 0; i + 1 < chain.size(); ++i) {
-        AnswerNulls(*chain[i], chain[i]->offset, rows.count, step.matches_null, BytesOf(mask));
+        AnswerNulls(*chain[i], chain[i]->offset, rows.count, step.matches_null, MaskBytes(mask));
       }
     } else if (step.children.empty()) {
       std::memset(mask.data(), step.kind == Kind::kTrue, rows.count);

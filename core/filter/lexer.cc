@@ -5,8 +5,6 @@
 namespace scantoken {
 namespace {
 
-using Kind = Lexeme::Kind;
-
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool IsContinuation(char c) { return (c & 0xc0) == 0x80; }
@@ -63,29 +61,29 @@ size_t CountCharacters(std::string_view text) {
 }  // namespace
 
 bool Lexeme::Is(std::string_view word) const {
-  return (kind == Kind::kName || kind == Kind::kSymbol) && Spells(text, word);
+  return (kind == Lexeme::Kind::kName || kind == Lexeme::Kind::kSymbol) && Spells(text, word);
 }
 
 Lexeme NextLexeme(std::string_view source, size_t offset) {
   while (offset < source.size() && IsSpace(source[offset])) ++offset;
   const std::string_view rest = source.substr(offset);
-  const auto take = [&](Kind kind, std::optional<size_t> length) {
+  const auto take = [&](Lexeme::Kind kind, std::optional<size_t> length) {
     return length ? Lexeme{kind, rest.substr(0, *length), offset}
-                  : Lexeme{Kind::kUnclosed, rest, offset};
+                  : Lexeme{Lexeme::Kind::kUnclosed, rest, offset};
   };
-  if (rest.empty()) return take(Kind::kEnd, 0);
+  if (rest.empty()) return take(Lexeme::Kind::kEnd, 0);
   const char first = rest.front();
   const char second = rest.size() > 1 ? rest[1] : '\0';
   if (IsDigit(first) || (first == '.' && IsDigit(second))) {
-    return take(Kind::kNumber, NumberLength(rest));
+    return take(Lexeme::Kind::kNumber, NumberLength(rest));
   }
-  if (first == '\'') return take(Kind::kText, QuotedLength(rest));
+  if (first == '\'') return take(Lexeme::Kind::kText, QuotedLength(rest));
   if (Lower(first) == 'x' && second == '\'') {
     const std::optional<size_t> length = QuotedLength(rest.substr(1));
-    return take(Kind::kBytes, length ? std::optional(*length + 1) : std::nullopt);
+    return take(Lexeme::Kind::kBytes, length ? std::optional(*length + 1) : std::nullopt);
   }
-  if (first == '"' || IsNamePart(first)) return take(Kind::kName, PathLength(rest));
-  return take(Kind::kSymbol, SymbolLength(rest));
+  if (first == '"' || IsNamePart(first)) return take(Lexeme::Kind::kName, PathLength(rest));
+  return take(Lexeme::Kind::kSymbol, SymbolLength(rest));
 }
 
 bool IsReserved(std::string_view name) {

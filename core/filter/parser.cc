@@ -8,7 +8,6 @@ namespace scantoken {
 namespace {
 
 using Node = Expression::Node;
-using Kind = Lexeme::Kind;
 
 struct Comparison {
   std::string_view symbol;
@@ -37,7 +36,7 @@ class Parser {
 
   Result<Expression> ParseAll() {
     STK_ASSIGN(Expression expression, ParseChain(Node::Kind::kOr));
-    if (next_.kind != Kind::kEnd) return Expected("AND, OR or the end of the filter");
+    if (next_.kind != Lexeme::Kind::kEnd) return Expected("AND, OR or the end of the filter");
     return expression;
   }
 
@@ -57,20 +56,20 @@ class Parser {
                      "bad filter: " + message + Excerpt(*source_, at.offset));
   }
   Status Expected(std::string_view what) const {
-    if (next_.kind == Kind::kUnclosed) return Fail(next_, "a quote is never closed");
+    if (next_.kind == Lexeme::Kind::kUnclosed) return Fail(next_, "a quote is never closed");
     return Fail(next_, "expected " + std::string(what) + ", but found " +
-                           (next_.kind == Kind::kEnd ? "the end" : Quote(next_.text)));
+                           (next_.kind == Lexeme::Kind::kEnd ? "the end" : Quote(next_.text)));
   }
 
   [[nodiscard]] bool AtTypedText() const {
     return (next_.Is("date") || next_.Is("timestamp") || next_.Is("time")) &&
-           (After().kind == Kind::kText || After().kind == Kind::kUnclosed);
+           (After().kind == Lexeme::Kind::kText || After().kind == Lexeme::Kind::kUnclosed);
   }
   [[nodiscard]] bool AtColumn() const {
-    return next_.kind == Kind::kName && !IsReserved(next_.text) && !AtTypedText();
+    return next_.kind == Lexeme::Kind::kName && !IsReserved(next_.text) && !AtTypedText();
   }
   [[nodiscard]] bool AtEndOfTerm() const {
-    return next_.kind == Kind::kEnd || next_.Is(")") || next_.Is("and") || next_.Is("or");
+    return next_.kind == Lexeme::Kind::kEnd || next_.Is(")") || next_.Is("and") || next_.Is("or");
   }
 
   Result<Expression> ParseChain(Node::Kind kind) {
@@ -201,9 +200,9 @@ class Parser {
   }
 
   Result<Literal> ParseLiteral(std::string_view expected) {
-    if (next_.kind == Kind::kNumber || next_.Is("-") || next_.Is("+")) return ParseNumber();
-    if (next_.kind == Kind::kText) return Literal{Literal::Text{Unquote(Advance().text)}};
-    if (next_.kind == Kind::kBytes) {
+    if (next_.kind == Lexeme::Kind::kNumber || next_.Is("-") || next_.Is("+")) return ParseNumber();
+    if (next_.kind == Lexeme::Kind::kText) return Literal{Literal::Text{Unquote(Advance().text)}};
+    if (next_.kind == Lexeme::Kind::kBytes) {
       const Lexeme hex = Advance();
       std::optional<std::string> bytes = FromHex(Unquote(hex.text.substr(1)));
       if (!bytes) return Fail(hex, "expected pairs of hexadecimal digits");
@@ -218,7 +217,7 @@ class Parser {
   Result<Literal> ParseNumber() {
     const bool negative = Accept("-");
     if (!negative) Accept("+");
-    if (next_.kind != Kind::kNumber) return Expected("a number");
+    if (next_.kind != Lexeme::Kind::kNumber) return Expected("a number");
     const Lexeme digits = Advance();
     Result<Literal> number =
         Literal::ParseNumber(negative ? "-" + std::string(digits.text) : std::string(digits.text));
@@ -228,7 +227,7 @@ class Parser {
 
   Result<Literal> ParseTypedText() {
     const Lexeme type = Advance();
-    if (next_.kind != Kind::kText) return Expected("text");
+    if (next_.kind != Lexeme::Kind::kText) return Expected("text");
     const Lexeme quoted = Advance();
     const std::string text = Unquote(quoted.text);
     if (type.Is("date")) {

@@ -58,7 +58,7 @@ Int128 IntegerAt(const arrow::ArrayData& array, int64_t row) {
 }
 
 template <typename T>
-std::string BytesOf(T value, size_t size = sizeof(T)) {
+std::string RawBytes(T value, size_t size = sizeof(T)) {
   return {reinterpret_cast<const char*>(&value), size};
 }
 
@@ -66,10 +66,10 @@ std::string StoredBytes(const Value& value, const Domain& domain) {
   if (domain.is_wide_decimal()) return WideDecimalBytes(std::get<std::string>(value));
   if (domain.holds_bytes()) return std::get<std::string>(value);
   const Int128 number = std::get<Int128>(value);
-  if (domain.family() != Family::kFloat) return BytesOf(number, domain.width());
+  if (domain.family() != Family::kFloat) return RawBytes(number, domain.width());
   const double real = OrderedToFloat(static_cast<int64_t>(number));
-  if (domain.width() == 2) return BytesOf(arrow::util::Float16::FromDouble(real).bits());
-  return domain.width() == 4 ? BytesOf(static_cast<float>(real)) : BytesOf(real);
+  if (domain.width() == 2) return RawBytes(arrow::util::Float16::FromDouble(real).bits());
+  return domain.width() == 4 ? RawBytes(static_cast<float>(real)) : RawBytes(real);
 }
 
 Result<BufferPtr> RepeatBytes(std::string_view bytes, int64_t count, arrow::MemoryPool* pool) {

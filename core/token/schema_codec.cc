@@ -12,7 +12,7 @@
 namespace scantoken {
 namespace {
 
-using Kind = fb::TypeKind;
+using fb::TypeKind;
 
 constexpr int32_t kUnitCount = 4;
 constexpr int32_t kScaleFactor = 256;
@@ -21,27 +21,27 @@ constexpr int32_t kMostFixedWidth = 1 << 24;
 constexpr std::array<std::string_view, 2> kImpliedZones = {"", "UTC"};
 
 struct SimpleType {
-  Kind kind;
+  TypeKind kind;
   const TypePtr& (*get)();
 };
 
 constexpr std::array<SimpleType, 16> kSimpleTypes = {{
-    {Kind::Null, arrow::null},
-    {Kind::Bool, arrow::boolean},
-    {Kind::Int8, arrow::int8},
-    {Kind::Int16, arrow::int16},
-    {Kind::Int32, arrow::int32},
-    {Kind::Int64, arrow::int64},
-    {Kind::UInt8, arrow::uint8},
-    {Kind::UInt16, arrow::uint16},
-    {Kind::UInt32, arrow::uint32},
-    {Kind::UInt64, arrow::uint64},
-    {Kind::Float16, arrow::float16},
-    {Kind::Float32, arrow::float32},
-    {Kind::Float64, arrow::float64},
-    {Kind::String, arrow::utf8},
-    {Kind::Binary, arrow::binary},
-    {Kind::Date, arrow::date32},
+    {TypeKind::Null, arrow::null},
+    {TypeKind::Bool, arrow::boolean},
+    {TypeKind::Int8, arrow::int8},
+    {TypeKind::Int16, arrow::int16},
+    {TypeKind::Int32, arrow::int32},
+    {TypeKind::Int64, arrow::int64},
+    {TypeKind::UInt8, arrow::uint8},
+    {TypeKind::UInt16, arrow::uint16},
+    {TypeKind::UInt32, arrow::uint32},
+    {TypeKind::UInt64, arrow::uint64},
+    {TypeKind::Float16, arrow::float16},
+    {TypeKind::Float32, arrow::float32},
+    {TypeKind::Float64, arrow::float64},
+    {TypeKind::String, arrow::utf8},
+    {TypeKind::Binary, arrow::binary},
+    {TypeKind::Date, arrow::date32},
 }};
 
 class SchemaEncoder {
@@ -54,9 +54,9 @@ class SchemaEncoder {
     STK_ASSIGN(const auto head, Head(type));
     fields_.emplace_back(head.first, field.nullable(), name.size(), head.second);
     names_ += name;
-    const bool is_map = head.first == Kind::Map;
+    const bool is_map = head.first == TypeKind::Map;
     for (const auto& child : is_map ? type.field(0)->type()->fields() : type.fields()) {
-      STK_TRY(Add(head.first == Kind::Struct ? child->name() : "", *child, depth + 1));
+      STK_TRY(Add(head.first == TypeKind::Struct ? child->name() : "", *child, depth + 1));
     }
     return Status::OK();
   }
@@ -71,33 +71,35 @@ class SchemaEncoder {
 
  private:
   /// The kind and its parameter.
-  Result<std::pair<Kind, int32_t>> Head(const arrow::DataType& type) {
-    using Pair = std::pair<Kind, int32_t>;
+  Result<std::pair<TypeKind, int32_t>> Head(const arrow::DataType& type) {
+    using Pair = std::pair<TypeKind, int32_t>;
     switch (type.id()) {
       case arrow::Type::DECIMAL128:
       case arrow::Type::DECIMAL256: {
         const auto& decimal = static_cast<const arrow::DecimalType&>(type);
         if (decimal.scale() < 0 || decimal.scale() > 76) break;
-        return Pair(type.id() == arrow::Type::DECIMAL128 ? Kind::Decimal128 : Kind::Decimal256,
-                    decimal.precision() + kScaleFactor * decimal.scale());
+        return Pair(
+            type.id() == arrow::Type::DECIMAL128 ? TypeKind::Decimal128 : TypeKind::Decimal256,
+            decimal.precision() + kScaleFactor * decimal.scale());
       }
       case arrow::Type::FIXED_SIZE_BINARY:
-        return Pair(Kind::FixedBinary, type.byte_width());
+        return Pair(TypeKind::FixedBinary, type.byte_width());
       case arrow::Type::TIME32:
       case arrow::Type::TIME64:
-        return Pair(Kind::Time, static_cast<const arrow::TimeType&>(type).unit());
+        return Pair(TypeKind::Time, static_cast<const arrow::TimeType&>(type).unit());
       case arrow::Type::DURATION:
-        return Pair(Kind::Duration, static_cast<const arrow::DurationType&>(type).unit());
+        return Pair(TypeKind::Duration, static_cast<const arrow::DurationType&>(type).unit());
       case arrow::Type::TIMESTAMP: {
         const auto& timestamp = static_cast<const arrow::TimestampType&>(type);
-        return Pair(Kind::Timestamp, timestamp.unit() + kUnitCount * Zone(timestamp.timezone()));
+        return Pair(TypeKind::Timestamp,
+                    timestamp.unit() + kUnitCount * Zone(timestamp.timezone()));
       }
       case arrow::Type::LIST:
-        return Pair(Kind::List, 0);
+        return Pair(TypeKind::List, 0);
       case arrow::Type::MAP:
-        return Pair(Kind::Map, 0);
+        return Pair(TypeKind::Map, 0);
       case arrow::Type::STRUCT:
-        return Pair(Kind::Struct, type.num_fields());
+        return Pair(TypeKind::Struct, type.num_fields());
       default:
         for (const SimpleType& simple : kSimpleTypes) {
           if (simple.get()->id() == type.id()) return Pair(simple.kind, 0);
@@ -149,30 +151,30 @@ class SchemaDecoder {
     return arrow::field(std::string(name), std::move(type), field.nullable());
   }
 
-  Result<TypePtr> Type(Kind kind, int32_t parameter, int depth) {
+  Result<TypePtr> Type(TypeKind kind, int32_t parameter, int depth) {
     if (parameter < 0) return Bad("a parameter is negative");
     const auto unit = static_cast<arrow::TimeUnit::type>(parameter % kUnitCount);
     switch (kind) {
-      case Kind::Decimal128:
-      case Kind::Decimal256:
+      case TypeKind::Decimal128:
+      case TypeKind::Decimal256:
         if (parameter / kScaleFactor > 76) return Bad("a decimal's scale is too large");
         return arrow::DecimalType::Make(
-            kind == Kind::Decimal128 ? arrow::Type::DECIMAL128 : arrow::Type::DECIMAL256,
+            kind == TypeKind::Decimal128 ? arrow::Type::DECIMAL128 : arrow::Type::DECIMAL256,
             parameter % kScaleFactor, parameter / kScaleFactor);
-      case Kind::FixedBinary:
+      case TypeKind::FixedBinary:
         if (parameter > kMostFixedWidth) return Bad("a width is too large");
         return arrow::fixed_size_binary(parameter);
-      case Kind::Time:
+      case TypeKind::Time:
         return unit < arrow::TimeUnit::MICRO ? arrow::time32(unit) : arrow::time64(unit);
-      case Kind::Duration:
+      case TypeKind::Duration:
         return arrow::duration(unit);
-      case Kind::Timestamp: {
+      case TypeKind::Timestamp: {
         STK_ASSIGN(const std::string_view zone, Zone(parameter / kUnitCount));
         return arrow::timestamp(unit, std::string(zone));
       }
-      case Kind::List:
-      case Kind::Map:
-      case Kind::Struct:
+      case TypeKind::List:
+      case TypeKind::Map:
+      case TypeKind::Struct:
         return Nested(kind, parameter, depth);
       default:
         for (const SimpleType& simple : kSimpleTypes) {
@@ -182,15 +184,15 @@ class SchemaDecoder {
     }
   }
 
-  Result<TypePtr> Nested(Kind kind, int32_t parameter, int depth) {
-    const int32_t count = kind == Kind::List ? 1 : kind == Kind::Map ? 2 : parameter;
+  Result<TypePtr> Nested(TypeKind kind, int32_t parameter, int depth) {
+    const int32_t count = kind == TypeKind::List ? 1 : kind == TypeKind::Map ? 2 : parameter;
     arrow::FieldVector children;
     for (int32_t i = 0; i < count; ++i) {
       STK_ASSIGN(auto child, NextField(depth + 1));
       children.push_back(std::move(child));
     }
-    if (kind == Kind::Struct) return arrow::struct_(children);
-    if (kind == Kind::List) return arrow::list(children[0]->WithName("item"));
+    if (kind == TypeKind::Struct) return arrow::struct_(children);
+    if (kind == TypeKind::List) return arrow::list(children[0]->WithName("item"));
     return arrow::map(children[0]->type(), children[1]->WithName("value"));
   }
 

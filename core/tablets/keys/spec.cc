@@ -20,7 +20,7 @@ namespace {
 constexpr Int128 kLeastDate = -719162;
 
 template <typename... Parts>
-Status Invalid(std::string_view where, Parts&&... parts) {
+Status InvalidAt(std::string_view where, Parts&&... parts) {
   return Error(Code::kInvalidArgument, where, std::forward<Parts>(parts)...);
 }
 
@@ -39,7 +39,7 @@ template <typename T, typename Parse>
 Result<std::vector<T>> ParseList(const Json* json, std::string_view where, const Parse& parse) {
   std::vector<T> list;
   if (json == nullptr) return list;
-  if (!json->is_array()) return Invalid(where, " must be an array");
+  if (!json->is_array()) return InvalidAt(where, " must be an array");
   for (const Json& element : *json) {
     STK_ASSIGN(T value,
                parse(element, std::string(where) + "[" + std::to_string(list.size()) + "]"));
@@ -59,22 +59,22 @@ Result<Value> ParseKeyValue(const Json& json, const KeyCodec& codec, size_t colu
   }
   if (number && codec.width(column) != 0) return At(where, ParseValue(*number, type));
   if (!json.is_string()) {
-    return Invalid(where, " must be a value of type ", TypeName(type),
-                   codec.width(column) == 0 ? ", in quotes" : "");
+    return InvalidAt(where, " must be a value of type ", TypeName(type),
+                     codec.width(column) == 0 ? ", in quotes" : "");
   }
   const auto& text = json.get_ref<const std::string&>();
   if (codec.width(column) != 0) return At(where, ParseValue(text, type));
   if (type.id() == arrow::Type::STRING) return Value(text);
   std::optional<std::string> bytes = FromHex(text);
-  if (!bytes) return Invalid(where, " must be pairs of hex digits, not ", Quote(text));
+  if (!bytes) return InvalidAt(where, " must be pairs of hex digits, not ", Quote(text));
   return Value(std::move(*bytes));
 }
 
 Result<std::vector<Value>> ParseTuple(const Json& json, const KeyCodec& codec,
                                       std::string_view where) {
   if (json.is_array() && json.size() > codec.size()) {
-    return Invalid(where, " has ", json.size(), " values, but there are only ", codec.size(),
-                   " columns to match");
+    return InvalidAt(where, " has ", json.size(), " values, but there are only ", codec.size(),
+                     " columns to match");
   }
   size_t column = 0;
   return ParseList<Value>(&json, where, [&](const Json& element, std::string_view here) {
@@ -106,17 +106,17 @@ Result<std::string> ParseBound(const Json& json, const KeyCodec& codec, std::str
 /// The index among `names` of each name in a list.
 Result<std::vector<uint32_t>> ParseNames(const Json* json, const std::vector<std::string>& names,
                                          std::string_view kind, std::string_view where) {
-  if (json == nullptr) return Invalid(where, " is required");
+  if (json == nullptr) return InvalidAt(where, " is required");
   std::vector<bool> seen(names.size());
   return ParseList<uint32_t>(
       json, where, [&](const Json& element, std::string_view here) -> Result<uint32_t> {
-        if (!element.is_string()) return Invalid(here, " must be the name of a column");
+        if (!element.is_string()) return InvalidAt(here, " must be the name of a column");
         const auto& name = element.get_ref<const std::string&>();
         const size_t index = std::find(names.begin(), names.end(), name) - names.begin();
         if (index == names.size()) {
-          return Invalid(here, ": ", Quote(name), " is not a ", kind, Suggest(name, names));
+          return InvalidAt(here, ": ", Quote(name), " is not a ", kind, Suggest(name, names));
         }
-        if (seen[index]) return Invalid(where, " names ", Quote(name), " twice");
+        if (seen[index]) return InvalidAt(where, " names ", Quote(name), " twice");
         seen[index] = true;
         return static_cast<uint32_t>(index);
       });
@@ -135,7 +135,7 @@ Result<HashDimension> ParseDimension(const Json& json, const Definition& definit
   STK_ASSIGN(dimension.columns, ParseKeyColumns(json, definition, where));
   std::sort(dimension.columns.begin(), dimension.columns.end());
   const Json* buckets = FindMember(json, "buckets");
-  if (buckets == nullptr) return Invalid(where, " needs 'buckets'");
+  if (buckets == nullptr) return InvalidAt(where, " needs 'buckets'");
   STK_ASSIGN(dimension.buckets, IntegerIn(*buckets, 2, UINT32_MAX, Below(where, "buckets")));
   if (const Json* seed = FindMember(json, "seed")) {
     STK_ASSIGN(dimension.seed, IntegerIn(*seed, 0, UINT32_MAX, Below(where, "seed")));
@@ -156,7 +156,7 @@ Result<HashSchema> ParseHashSchema(const Json* json, const Definition& definitio
 
 Status ParseColumns(const Json& spec, Definition* definition) {
   const Json* columns = FindMember(spec, "columns");
-  if (columns == nullptr) return Invalid("columns", " is required");
+  if (columns == nullptr) return InvalidAt("columns", " is required");
   STK_TRY(kColumnLimit.Check(std::ssize(*columns)));
   STK_ASSIGN(definition->columns, ParseList<TableColumn>(columns, "columns", ParseColumn));
   std::vector<std::string> names;
@@ -181,8 +181,8 @@ Status SortDisjoint(const KeyCodec& codec, std::vector<Range>* ranges) {
     const KeyRange& before = (*ranges)[i - 1].bounds;
     const KeyRange& after = (*ranges)[i].bounds;
     if (before.Overlaps(after)) {
-      return Invalid("range.bounds", ": ", RangeToText(before, codec), " overlaps ",
-                     RangeToText(after, codec));
+      return InvalidAt("range.bounds", ": ", RangeToText(before, codec), " overlaps ",
+                       RangeToText(after, codec));
     }
   }
   return Status::OK();
@@ -202,8 +202,8 @@ Result<std::vector<Range>> ApplySplits(const KeyCodec& codec, std::vector<Range>
     pieces.push_back(std::move(range));
   }
   if (split != splits.end()) {
-    return Invalid("range.splits", ": ", codec.ToText(*split),
-                   " is given twice or is not strictly inside a range");
+    return InvalidAt("range.splits", ": ", codec.ToText(*split),
+                     " is given twice or is not strictly inside a range");
   }
   return pieces;
 }
@@ -276,7 +276,8 @@ Result<TableColumn> ParseColumn(const Json& json, std::string_view where) {
   STK_ASSIGN(const std::string type, TextMember(json, "type", where));
   STK_ASSIGN(column.type, At("column " + Quote(column.name), ParseTypeName(type)));
   if (const Json* nullable = FindMember(json, "nullable")) {
-    if (!nullable->is_boolean()) return Invalid(Below(where, "nullable"), " must be true or false");
+    if (!nullable->is_boolean())
+      return InvalidAt(Below(where, "nullable"), " must be true or false");
     column.nullable = nullable->get<bool>();
   }
   return column;
@@ -287,7 +288,7 @@ Result<Node> ParseNode(const Json& json, std::string_view where) {
   Node node;
   STK_ASSIGN(node.host, TextMember(json, "host", where));
   if (const Json* location = FindMember(json, "location")) {
-    if (!location->is_string()) return Invalid(Below(where, "location"), " must be text");
+    if (!location->is_string()) return InvalidAt(Below(where, "location"), " must be text");
     node.location = location->get<std::string>();
   }
   STK_ASSIGN(const std::string uri, TextMember(json, "uri", where));
@@ -305,14 +306,15 @@ Result<Range> ParseRange(const Json& json, const Definition& definition, std::st
   if (const Json* upper = FindMember(json, "upper"); upper != nullptr && *upper != Json::array()) {
     STK_ASSIGN(range.bounds.upper, ParseBound(*upper, codec, Below(where, "upper")));
     if (range.bounds.upper.empty() || range.bounds.is_empty()) {
-      return Invalid(where, " is empty: its upper bound must be above its lower bound");
+      return InvalidAt(where, " is empty: its upper bound must be above its lower bound");
     }
   }
   if (const Json* hash = FindMember(json, "hash")) {
     STK_ASSIGN(range.hash, ParseHashSchema(hash, definition, Below(where, "hash")));
     if (range.hash.size() != definition.hash.size()) {
-      return Invalid(Below(where, "hash"), " has ", range.hash.size(),
-                     " dimensions, but every range must have the table's ", definition.hash.size());
+      return InvalidAt(Below(where, "hash"), " has ", range.hash.size(),
+                       " dimensions, but every range must have the table's ",
+                       definition.hash.size());
     }
   }
   return range;

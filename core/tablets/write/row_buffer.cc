@@ -20,7 +20,7 @@ namespace {
 /// What a row costs beyond its values and key, and an array beyond its buffers.
 constexpr int64_t kRowOverhead = 40;
 constexpr int64_t kArrayOverhead = 512;
-constexpr size_t kBatchRows = 16 << 10;
+constexpr size_t kSortedBatchRows = 16 << 10;
 
 /// A row with enough of its key that most comparisons need not look the key up.
 struct SortEntry {
@@ -71,7 +71,7 @@ class RowBuffer::Reader final : public KeyedSource {
   /// By the mean row, and then by their text, which may be far larger in some rows than in most.
   [[nodiscard]] size_t RowsThatFit() const {
     const auto by_mean = static_cast<size_t>(batch_bytes_ * buffer_.rows() / buffer_.bytes());
-    size_t count = std::min({std::max<size_t>(by_mean, 1), kBatchRows, rows_.size()});
+    size_t count = std::min({std::max<size_t>(by_mean, 1), kSortedBatchRows, rows_.size()});
     const auto text_bytes = [&] {
       int64_t bytes = 0;
       for (const int32_t* offsets : text_offsets_) {

@@ -15,8 +15,8 @@ namespace scantoken::tablets {
 namespace {
 
 /// Small, since a merge holds a batch of every run.
-constexpr int64_t kBatchRows = 8192;
-constexpr int64_t kBatchBytes = 4 << 20;
+constexpr int64_t kShelfBatchRows = 8192;
+constexpr int64_t kShelfBatchBytes = 4 << 20;
 constexpr int64_t kCopyBytes = 32 * kBlockBytes;
 
 /// The index of the range that holds `key`, or the number of ranges.
@@ -67,8 +67,8 @@ Status CheckMounted(const Context& context, const Snapshot& snapshot,
 
 FileRead Shelf::Reading(const DataFile& file, std::span<const uint32_t> columns) const {
   FileRead read{snapshot, nodes, file, ReadRequest::Of(snapshot->definition(), columns)};
-  read.request.spec.settings.batch_rows = kBatchRows;
-  read.request.spec.settings.batch_bytes = kBatchBytes;
+  read.request.spec.settings.batch_rows = kShelfBatchRows;
+  read.request.spec.settings.batch_bytes = kShelfBatchBytes;
   return read;
 }
 
@@ -78,7 +78,7 @@ std::unique_ptr<KeyedSource> Shelf::Merged(std::span<const DataFile> files,
   for (const DataFile& file : files) {
     inputs.push_back(MergeInputOf(context, Reading(file, columns)));
   }
-  return Merge(context, std::move(inputs), kBatchRows);
+  return Merge(context, std::move(inputs), kShelfBatchRows);
 }
 
 Result<Run> Shelf::Write(KeyedSource& rows, const std::vector<uint32_t>& columns) const {

@@ -24,7 +24,7 @@ constexpr const char* kPartitionings[] = {
            {"lower": ["a\u0000"], "hash": [{"columns": ["a", "c"], "buckets": 5, "seed": 1}]}]})",
 };
 
-TableSpec SpecWith(const std::string& partitioning) {
+TableSpec PartitionedSpec(const std::string& partitioning) {
   return Ok(ParseTableSpec(R"({"columns": [{"name": "a", "type": "int8"},
       {"name": "b", "type": "string"}, {"name": "c", "type": "int8"}],
       "primary_key": ["a", "b", "c"], )" +
@@ -56,7 +56,7 @@ TEST(KeySpace, NeverLosesARowAndSharesPassTheSameRows) {
   int pruned = 0;
   for (int seed = 0; seed < 900; ++seed) {
     test::Random random(seed);
-    const TableSpec spec = SpecWith(kPartitionings[seed % 3]);
+    const TableSpec spec = PartitionedSpec(kPartitionings[seed % 3]);
     const Partitioner partitioner(spec.definition);
     const KeyList keys = partitioner.key_codec().EncodeRows(grid->columns());
     const auto naive = test::NaiveFilter::Make(random, *grid, seed % 4);
@@ -97,7 +97,7 @@ TEST(KeySpace, NeverLosesARowAndSharesPassTheSameRows) {
 }
 
 TEST(KeySpace, SharesOutALongListWholeUnlessCancelled) {
-  const TableSpec spec = SpecWith(R"("hash": [{"columns": ["b"], "buckets": 4}])");
+  const TableSpec spec = PartitionedSpec(R"("hash": [{"columns": ["b"], "buckets": 4}])");
   const std::vector<Partition> partitions = MakePartitions(spec.ranges);
   std::vector<std::string> values;
   for (int i = 0; i < 40'000; ++i) values.push_back("'" + std::to_string(i) + "'");
@@ -125,7 +125,7 @@ TEST(RangeFilter, PassesJustTheRowsInTheRange) {
   const BatchPtr grid = Grid();
   for (int seed = 0; seed < 600; ++seed) {
     test::Random random(seed);
-    const Definition definition = SpecWith(kPartitionings[seed % 3]).definition;
+    const Definition definition = PartitionedSpec(kPartitionings[seed % 3]).definition;
     const Partitioner partitioner(definition);
     const KeyList keys = partitioner.RangeKeys(partitioner.key_codec().EncodeRows(grid->columns()));
     const KeyRange range = RandomBounds(random, keys);

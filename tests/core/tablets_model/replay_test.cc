@@ -10,7 +10,7 @@
 namespace scantoken::test {
 namespace {
 
-constexpr int kChanges = 25;
+constexpr int kChangeCount = 25;
 
 struct PastStep {
   std::string start;
@@ -140,7 +140,7 @@ void Replay(Random& random) {
   SCOPED_TRACE(consumer.query().Describe());
   // Some consumers keep up, and others take many versions in a step.
   const int64_t laziness = random.Pick(std::vector{1, 2, 30});
-  for (int i = 0; i < kChanges && !testing::Test::HasFailure(); ++i) {
+  for (int i = 0; i < kChangeCount && !testing::Test::HasFailure(); ++i) {
     world.ChangeAtRandom();
     if (random.OneIn(5)) consumer.Restart();
     if (random.OneIn(laziness)) consumer.Step();

@@ -12,7 +12,7 @@
 namespace scantoken::test {
 namespace {
 
-const Options kLatest{{"snapshot", "latest"}};
+const Options kUnpinned{{"snapshot", "latest"}};
 
 std::string Hashed(int buckets, const std::string& columns = R"("id")") {
   return R"("hash": [{"columns": [)" + columns + R"(], "buckets": )" + std::to_string(buckets) +
@@ -32,7 +32,7 @@ TEST(KuduCorpus, PlansJustTheTabletsNeeded) {
     const TabletsTable table(item["table"].dump());
     EXPECT_EQ(table.Describe()["tablets"].size(), item["total_tablets"].get<size_t>());
     for (const Json& scan : item["cases"]) {
-      Options options = kLatest;
+      Options options = kUnpinned;
       for (const char* bound : {"lower_key", "upper_key"}) {
         if (scan.contains(bound)) options.emplace_back(bound, scan[bound].dump());
       }
@@ -68,7 +68,7 @@ TEST(Pruning, NeverLosesARow) {
     const auto key_of = [&](int64_t row) { return all[row].substr(0, all[row].rfind(',')) + "]"; };
 
     for (int round = 0; round < 80; ++round) {
-      Options options = random.OneIn(2) ? kLatest : Options();
+      Options options = random.OneIn(2) ? kUnpinned : Options();
       const int64_t begin = random.OneIn(2) ? 0 : random.Below(600);
       const int64_t end = random.OneIn(2) ? 600 : begin + random.Below(600 - begin);
       if (begin > 0) options.emplace_back("lower_key", key_of(begin));
@@ -83,19 +83,19 @@ TEST(Pruning, NeverLosesARow) {
 
 TEST(Pruning, BoundsAndFiltersTightenEachOther) {
   const TabletsTable table(SpecOf("a:int32,b:int32", "a,b", Hashed(16, R"("a", "b")")));
-  const Options bounds{kLatest[0], {"lower_key", "[5]"}, {"upper_key", "[6]"}};
+  const Options bounds{kUnpinned[0], {"lower_key", "[5]"}, {"upper_key", "[6]"}};
   EXPECT_EQ(table.Plan(bounds).size(), 16U);
-  EXPECT_EQ(table.Plan(kLatest, "b = 1").size(), 16U);
+  EXPECT_EQ(table.Plan(kUnpinned, "b = 1").size(), 16U);
   EXPECT_EQ(table.Plan(bounds, "b = 1").size(), 1U);
   EXPECT_EQ(table.Plan(bounds, "a > 5").size(), 0U);
-  EXPECT_LE(table.Plan(kLatest, "(a = 1 AND b = 2) OR (a = 3 AND b = 4)").size(), 2U);
+  EXPECT_LE(table.Plan(kUnpinned, "(a = 1 AND b = 2) OR (a = 3 AND b = 4)").size(), 2U);
 }
 
 TEST(Pruning, StatisticsPrunePinnedPlansButNeverLatestOnes) {
   const TabletsTable table(SpecOf("id:int64,v:int64", "id", EvenRanges(4, 100)));
   table.Write(IntegerRows({"id", "v"}, 300, [](int64_t row, size_t) { return row; }));
   EXPECT_EQ(table.Plan({}, "v = 150").size(), 1U);
-  const Tokens latest = table.Plan(kLatest, "v = 150");
+  const Tokens latest = table.Plan(kUnpinned, "v = 150");
   table.Write(MakeBatch("id:int64,v:int64", "[[399, 150]]"));
   EXPECT_EQ(Ok(ReadTokens(latest)), (Rows{"150|150", "399|150"}));
 
@@ -123,7 +123,8 @@ TEST(Planning, ATokenCarriesOnlyItsShareOfAList) {
 TEST(Planning, AListIsSharedUnderADimensionOfSeveralColumns) {
   const TabletsTable table(SpecOf("a:int32,b:string", "a,b", Hashed(4, R"("a", "b")")));
   size_t values = 0;
-  for (const Token& token : table.Plan(kLatest, "a = 7 AND b IN ('p', 'q', 'r', 's', 't', 'u')")) {
+  for (const Token& token :
+       table.Plan(kUnpinned, "a = 7 AND b IN ('p', 'q', 'r', 's', 't', 'u')")) {
     values += token.part().spec.filter.children()[1].predicate().values.range_count();
   }
   EXPECT_EQ(values, 6U);
@@ -137,7 +138,7 @@ TEST(Planning, ATokenCarriesOnlyItsShareOfAListOfWholeKeys) {
     keys.push_back("(a = " + std::to_string(i) + " AND b = " + std::to_string(-i) + ")");
   }
   size_t alternatives = 0;
-  for (const Token& token : table.Plan(kLatest, Join(keys, " OR "))) {
+  for (const Token& token : table.Plan(kUnpinned, Join(keys, " OR "))) {
     alternatives += token.part().spec.filter.children().size();
   }
   EXPECT_EQ(alternatives, keys.size());
@@ -150,8 +151,8 @@ TEST(Planning, TokensOfAWideTableAreSmall) {
       "nodes": [{"host": "worker-1.example.com", "location": "/rack1", "uri": "$DIR/1"},
                 {"host": "worker-2.example.com", "location": "/rack2", "uri": "$DIR/2"},
                 {"host": "worker-3.example.com", "location": "/rack3", "uri": "$DIR/3"}])"));
-  EXPECT_LT(table.Plan(kLatest)[0].bytes().size(), 2697U);
-  EXPECT_LE(table.Plan({kLatest[0], {"columns", "key,column_7,column_70"}})[0].bytes().size(),
+  EXPECT_LT(table.Plan(kUnpinned)[0].bytes().size(), 2697U);
+  EXPECT_LE(table.Plan({kUnpinned[0], {"columns", "key,column_7,column_70"}})[0].bytes().size(),
             768U);
 }
 
@@ -162,7 +163,7 @@ TEST(Planning, APointLookupLoadsLittleOfALargeTable) {
     const auto fs = std::make_shared<FaultFileSystem>();
     const auto bytes_to_plan = [&](const std::string& filter, size_t tokens) {
       fs->Reset();
-      const auto scan = Ok(PlanScan(ContextOver(fs), table.table(), kLatest, Where(filter)));
+      const auto scan = Ok(PlanScan(ContextOver(fs), table.table(), kUnpinned, Where(filter)));
       EXPECT_EQ(scan->part_count(), tokens);
       return fs->bytes_read();
     };
@@ -205,7 +206,7 @@ TEST(Reports, ATokenShowsTheBoundsThatItsTabletHas) {
   const TabletsTable table(SpecOf("id:int32", "id", Hashed(2) + "," + EvenRanges(2, 10)));
   const int64_t version = table.Write(MakeBatch("id:int32", "[[11]]"));
   const Json tablets = table.Describe()["tablets"];
-  const Tokens tokens = table.Plan(kLatest);
+  const Tokens tokens = table.Plan(kUnpinned);
   ASSERT_EQ(tokens.size(), 4U);
   std::set<std::string> ids;
   for (size_t i = 0; i < tokens.size(); ++i) {
