@@ -90,7 +90,7 @@ def test_a_missing_library_names_the_setting(tmp_path):
     # A new copy, since Go's cache remembers what pkg-config said for the old one.
     run("bash", ROOT / "scripts/package/go.sh", tmp_path)
     nowhere = {"PKG_CONFIG_PATH": "", "PKG_CONFIG_LIBDIR": tmp_path}
-    result = attempt("go", "build", cwd=tmp_path / "go", **nowhere)
+    result = attempt("go", "build", cwd=tmp_path / "go/scantoken", **nowhere)
     assert result.returncode != 0
     assert re.search("scantoken.pc.*PKG_CONFIG_PATH", result.stderr, re.DOTALL)
 

@@ -12,7 +12,7 @@ import (
 	"os"
 	"strings"
 
-	scantoken "scantoken.invalid/scantoken.git/bindings/go"
+	"scantoken.invalid/scantoken.git/bindings/go/scantoken"
 )
 
 func plan(ctx context.Context, client *scantoken.Client, uri, where string) error {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
-	scantoken "scantoken.invalid/scantoken.git/bindings/go"
+	"scantoken.invalid/scantoken.git/bindings/go/scantoken"
 )
 
 func check(err error) {
@@ -50,7 +50,7 @@ func configure(c *scantoken.ScanConfig, key, value string) {
 	case key == "limit" && err == nil:
 		c.Limit = &number
 	case key == "snapshot" && err == nil:
-		c.Snapshot = scantoken.Version(number)
+		c.Snapshot = scantoken.AtVersion(number)
 	case key == "snapshot" && value == "latest":
 		c.Snapshot = scantoken.Latest()
 	case key == "columns":
@@ -66,7 +66,7 @@ func configure(c *scantoken.ScanConfig, key, value string) {
 	case key == "portable_types":
 		c.Types.Portable = must(strconv.ParseBool(value))
 	case key == "strings":
-		c.Types.Strings = scantoken.Strings(value)
+		c.Types.Strings = scantoken.StringLayout(value)
 	case key == "replica_selection":
 		c.ReplicaSelection = scantoken.ReplicaSelection(value)
 	case key == "query_id":
@@ -131,6 +131,34 @@ func read(ctx context.Context, client *scantoken.Client, path string, room int64
 	check(file.Close())
 }
 
+func step(ctx context.Context, client *scantoken.Client, uri string, start, end scantoken.Offset, settings []string) {
+	config := scantoken.StreamConfig{Resume: start}
+	for _, setting := range settings {
+		config = scantoken.StreamConfig{StateDir: strings.TrimPrefix(setting, "state_dir=")}
+	}
+	table := must(client.OpenTable(ctx, uri, scantoken.TableConfig{}))
+	defer table.Close()
+	stream := must(table.Stream(ctx, config))
+	defer stream.Close()
+	scan := must(stream.Scan(ctx, start, end))
+	defer scan.Close()
+	printTokens(must(scan.Tokens())...)
+}
+
+func commit(ctx context.Context, client *scantoken.Client, uri string, files []string) {
+	var stages []scantoken.Stage
+	for _, file := range files {
+		stages = append(stages, must(os.ReadFile(file)))
+	}
+	table := must(client.OpenTable(ctx, uri, scantoken.TableConfig{}))
+	defer table.Close()
+	done, repeated := must(table.Commit(ctx, stages, scantoken.CommitConfig{})), 0
+	if done.Repeated {
+		repeated = 1
+	}
+	fmt.Println(done.Version, repeated)
+}
+
 func timePasses(ctx context.Context, client *scantoken.Client) {
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, math.MaxInt32)
@@ -155,7 +183,11 @@ func main() {
 	// A context that can end, so that the timings include watching it.
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	client := must(scantoken.NewClient(scantoken.ClientConfig{}))
+	var config scantoken.ClientConfig
+	if from, to, found := strings.Cut(os.Getenv("DRIVER_REMAP"), "="); found {
+		config.Remaps = []scantoken.Remap{{From: from, To: to}}
+	}
+	client := must(scantoken.NewClient(config))
 	defer client.Close()
 	switch a := os.Args[1:]; {
 	case len(a) >= 3 && a[0] == "plan":
@@ -164,9 +196,13 @@ func main() {
 		read(ctx, client, a[1], math.MaxInt64)
 	case len(a) == 3 && a[0] == "read":
 		read(ctx, client, a[1], must(strconv.ParseInt(a[2], 10, 64)))
+	case (len(a) == 4 || len(a) == 5) && a[0] == "step":
+		step(ctx, client, a[1], scantoken.Offset(a[2]), scantoken.Offset(a[3]), a[4:])
+	case len(a) >= 3 && a[0] == "commit":
+		commit(ctx, client, a[1], a[2:])
 	case len(a) == 1 && a[0] == "time":
 		timePasses(ctx, client)
 	default:
-		log.Fatal("usage: driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time")
+		log.Fatal("usage: see tests/interop/conftest.py")
 	}
 }

@@ -26,8 +26,11 @@ func (t *Table) History(ctx context.Context) (json.RawMessage, error) {
 
 // HoldConfig says what a hold keeps, and for how long.
 type HoldConfig struct {
+	_ growing
+
 	Snapshot Snapshot // By default, the newest.
 	Lifetime time.Duration
+	Extra    []Option
 }
 
 // Hold keeps a snapshot and all later ones from expiring, replacing any hold of that name.
@@ -35,6 +38,7 @@ func (t *Table) Hold(ctx context.Context, name string, config HoldConfig) (json.
 	var o options
 	set(&o, "snapshot", config.Snapshot.text)
 	set(&o, "lifetime", config.Lifetime)
+	o.extra(config.Extra)
 	return t.h.bytes(ctx, o, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
 		return C.stk_table_hold(table, chars(name), size(name), a.options, a.cancel, out, a.err)
 	})
@@ -47,29 +51,47 @@ func (t *Table) ReleaseHold(ctx context.Context, name string) error {
 	})
 }
 
+// CompactConfig has no settings of its own yet.
+type CompactConfig struct {
+	_ growing
+
+	Extra []Option
+}
+
 // Compact rewrites overlapping, small and partly deleted files.
-func (t *Table) Compact(ctx context.Context, extra ...Option) (json.RawMessage, error) {
-	return t.h.bytes(ctx, options{pairs: extra}, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
+func (t *Table) Compact(ctx context.Context, config CompactConfig) (json.RawMessage, error) {
+	return t.h.bytes(ctx, options{pairs: config.Extra}, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
 		return C.stk_table_compact(table, a.options, a.cancel, out, a.err)
 	})
 }
 
+// RepairConfig has no settings of its own yet.
+type RepairConfig struct {
+	_ growing
+
+	Extra []Option
+}
+
 // Repair checks every replica, and replaces missing or damaged ones from a good one.
-func (t *Table) Repair(ctx context.Context, extra ...Option) (json.RawMessage, error) {
-	return t.h.bytes(ctx, options{pairs: extra}, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
+func (t *Table) Repair(ctx context.Context, config RepairConfig) (json.RawMessage, error) {
+	return t.h.bytes(ctx, options{pairs: config.Extra}, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
 		return C.stk_table_repair(table, a.options, a.cancel, out, a.err)
 	})
 }
 
 // ExpireConfig says which snapshots to forget.
 type ExpireConfig struct {
+	_ growing
+
 	OlderThan *time.Duration // Since the snapshot was superseded. Nil is 7 days.
+	Extra     []Option
 }
 
 // Expire forgets old snapshots and removes the files that nothing names.
 func (t *Table) Expire(ctx context.Context, config ExpireConfig) (json.RawMessage, error) {
 	var o options
 	setGiven(&o, "older_than", config.OlderThan)
+	o.extra(config.Extra)
 	return t.h.bytes(ctx, o, func(table *C.stk_table, a arguments, out **C.stk_bytes) C.stk_status {
 		return C.stk_table_expire(table, a.options, a.cancel, out, a.err)
 	})

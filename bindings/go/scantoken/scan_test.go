@@ -17,16 +17,23 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 )
 
-func TestEveryFunctionOfTheHeaderIsBound(t *testing.T) {
+func TestEveryFunctionAndConstantOfTheHeaderIsBound(t *testing.T) {
 	var source string
 	for _, name := range must(filepath.Glob("*.go")) {
-		source += string(must(os.ReadFile(name)))
+		if !strings.HasSuffix(name, "_test.go") {
+			source += string(must(os.ReadFile(name)))
+		}
 	}
-	header := string(must(os.ReadFile("../../capi/include/scantoken/scantoken.h")))
+	header := string(must(os.ReadFile("../../../capi/include/scantoken/scantoken.h")))
 	var unused []string
 	for _, match := range regexp.MustCompile(`STK_API [^(\n]*(stk_\w+\()`).FindAllStringSubmatch(header, -1) {
 		if !strings.Contains(source, "C."+match[1]) {
 			unused = append(unused, strings.TrimSuffix(match[1], "("))
+		}
+	}
+	for _, match := range regexp.MustCompile(`#define (STK_\w+) \d`).FindAllStringSubmatch(header, -1) {
+		if !regexp.MustCompile(match[1] + `\b`).MatchString(source) {
+			unused = append(unused, match[1])
 		}
 	}
 	// Each call returns its status itself, and Reader takes the place of the Arrow stream.
@@ -37,11 +44,11 @@ func TestFilterBuildersSelectTheRightRows(t *testing.T) {
 	f := emptyTable(t, `{"primary_key": ["id"], "columns": [{"name": "id", "type": "int64"},
 		{"name": "a.\"b", "type": "string"}, {"name": "ok", "type": "bool"}, {"name": "x", "type": "double"},
 		{"name": "raw", "type": "binary"}, {"name": "day", "type": "date"}, {"name": "at", "type": "timestamp"}]}`)
-	f.write(Insert, batchFromJSON(must(f.table.Schema(t.Context(), OutputTypes{})), `[
+	f.write(ModeInsert, batchFromJSON(must(f.table.Schema(t.Context(), OutputTypes{})), `[
 		{"id": 1, "a.\"b": "a%🦀", "ok": true, "x": 0.5, "raw": "AP8=", "day": "1970-01-02", "at": "2026-01-01T00:00:00.000001Z"},
 		{"id": 2, "a.\"b": "ab", "ok": false, "x": 1.5, "raw": "", "day": "1970-01-03", "at": "1969-12-31T23:59:59.5Z"},
 		{"id": 3}]`))
-	text := Quote(`a."b`)
+	text := QuoteColumn(`a."b`)
 	for i, c := range []struct {
 		filter Filter
 		want   []int64
@@ -76,6 +83,8 @@ func TestFilterBuildersSelectTheRightRows(t *testing.T) {
 		{NullSafeEq("x", Null{}), []int64{3}},
 		{Not(Eq("x", 0.5)), []int64{2}},
 		{And(Filter{}, Gt("id", 1), Or(IsNull("x"), Eq("id", 1))), []int64{3}},
+		{Predicate("id", OpIn, 1, Decimal("3.0"), nil), []int64{1, 3}},
+		{Predicate("id", OpBetween, 1.5, uint8(2)), []int64{2}},
 		{And(), span(1, 4)},
 		{Or(), nil},
 	} {
@@ -90,6 +99,9 @@ func TestABadFilterOrConfigIsRefusedByName(t *testing.T) {
 	for name, config := range map[string]ScanConfig{
 		"1.2.3":      {Filter: And(Eq("id", 1), Not(Eq("id", Decimal("1.2.3"))))},
 		"nil":        {Filter: InArray("id", nil)},
+		"complex128": {Filter: Predicate("id", OpEq, 1i)},
+		"99":         {Filter: Predicate("id", 99, 1)},
+		"Timestamp":  {LowerKey: Key{arrow.Timestamp(1)}},
 		"batch_rows": {BatchRows: -1},
 		"colour":     {Extra: []Option{{"colour", "red"}}},
 		"lower_key":  {LowerKey: Key{"\xff"}},
@@ -98,6 +110,30 @@ func TestABadFilterOrConfigIsRefusedByName(t *testing.T) {
 		err := failure(f.table.Scan(t.Context(), config))
 		failsWith(t, err, ErrInvalidArgument)
 		contains(t, err.Error(), name)
+	}
+}
+
+func TestEveryConfigPassesItsExtraOptionsOn(t *testing.T) {
+	f, ctx, extra := tableOf(t, 1), t.Context(), []Option{{"colour", "red"}}
+	stream := must(f.table.Stream(ctx, StreamConfig{}))
+	defer stream.Close()
+	for _, err := range []error{
+		failure(NewClient(ClientConfig{Extra: extra})),
+		failure(f.client.OpenTable(ctx, f.path, TableConfig{Extra: extra})),
+		failure(f.client.CreateTable(ctx, f.path+"2", spec, CreateConfig{Format: FormatTablets, Extra: extra})),
+		failure(f.client.Split(ctx, f.token(ScanConfig{}), SplitConfig{Parts: 2, Extra: extra})),
+		failure(f.table.Stream(ctx, StreamConfig{Extra: extra})),
+		failure(stream.NextOffset(ctx, must(stream.InitialOffset(ctx)), OffsetLimits{Extra: extra})),
+		failure(f.table.NewWriter(ctx, WriterConfig{Extra: extra})),
+		failure(f.table.Commit(ctx, nil, CommitConfig{Extra: extra})),
+		failure(f.table.Delete(ctx, And(), DeleteConfig{Extra: extra})),
+		failure(f.table.Hold(ctx, "name", HoldConfig{Extra: extra})),
+		failure(f.table.Compact(ctx, CompactConfig{Extra: extra})),
+		failure(f.table.Repair(ctx, RepairConfig{Extra: extra})),
+		failure(f.table.Expire(ctx, ExpireConfig{Extra: extra})),
+	} {
+		failsWith(t, err, ErrInvalidArgument)
+		contains(t, fmt.Sprint(err), "colour")
 	}
 }
 
@@ -113,8 +149,8 @@ func TestScanFieldsTakeEffect(t *testing.T) {
 	equal(t, []int64{reader.RecordBatch().NumCols(), reader.RecordBatch().NumRows()}, []int64{0, 30})
 
 	token := f.token(ScanConfig{
-		Columns: []string{"name"}, Types: OutputTypes{ViewStrings, true}, QueryID: "q🦀",
-		BatchBytes: 1 << 20, SplitSize: 1 << 30, ReplicaSelection: LeaderReplica, Workers: []string{"w"},
+		Columns: []string{"name"}, Types: OutputTypes{Strings: StringsView, Portable: true}, QueryID: "q🦀",
+		BatchBytes: 1 << 20, SplitSize: 1 << 30, ReplicaSelection: ReplicaLeader, Workers: []string{"w"},
 	})
 	equal(t, must(token.Schema()).Field(0).Type.ID(), arrow.STRING_VIEW)
 	contains(t, must(token.MarshalBinary()), "q🦀")
@@ -124,7 +160,7 @@ func TestKeysTakeBinaryTimesDatesAndDecimals(t *testing.T) {
 	f := emptyTable(t, `{"primary_key": ["raw", "at", "day", "price"], "columns": [{"name": "id", "type": "int64"},
 		{"name": "raw", "type": "binary"}, {"name": "at", "type": "timestamp"}, {"name": "day", "type": "date"},
 		{"name": "price", "type": "decimal(5,2)"}]}`)
-	f.write(Insert, batchFromJSON(must(f.table.Schema(t.Context(), OutputTypes{})), `[
+	f.write(ModeInsert, batchFromJSON(must(f.table.Schema(t.Context(), OutputTypes{})), `[
 		{"id": 1, "raw": "AP8=", "at": "1970-01-01T00:00:01Z", "day": "1970-01-02", "price": "1.24"},
 		{"id": 2, "raw": "AP8=", "at": "1970-01-01T00:00:01Z", "day": "1970-01-02", "price": "1.25"}]`))
 	key := Key{[]byte{0, 255}, time.Unix(1, 0), arrow.Date32(1), Decimal("1.25")}
@@ -137,7 +173,7 @@ func TestAScanDescribesItself(t *testing.T) {
 	scan := must(f.table.Scan(t.Context(), ScanConfig{}))
 	defer scan.Close()
 	token := must(scan.Token(0))
-	equal(t, []int64{int64(scan.Len()), scan.EstimatedRows(), token.EstimatedRows()}, []int64{1, 100, 100})
+	equal(t, []int64{int64(scan.NumTokens()), scan.EstimatedRows(), token.EstimatedRows()}, []int64{1, 100, 100})
 	equal(t, scan.EstimatedBytes() > 0 && token.EstimatedBytes() > 0, true)
 	equal(t, must(scan.Schema()).Equal(idAndName), true)
 	contains(t, must(scan.Explain()), `"steps"`)
@@ -145,14 +181,14 @@ func TestAScanDescribesItself(t *testing.T) {
 	failsWith(t, failure(scan.Token(-1)), ErrInvalidArgument)
 }
 
-func TestTokensTravelInJSONAndGob(t *testing.T) {
+func TestTokensTravelInJSONGobAndText(t *testing.T) {
 	token := tableOf(t, 10).token(ScanConfig{})
 	var fromJSON, fromGob Token
 	succeed(json.Unmarshal(must(json.Marshal(token)), &fromJSON))
 	var wire bytes.Buffer
 	succeed(gob.NewEncoder(&wire).Encode(token))
 	succeed(gob.NewDecoder(&wire).Decode(&fromGob))
-	equal(t, []Token{fromJSON, fromGob}, []Token{token, token})
+	equal(t, []Token{fromJSON, fromGob, must(ParseToken(fmt.Sprint(token)))}, []Token{token, token, token})
 }
 
 func TestDamagedAndZeroTokensAreInvalid(t *testing.T) {
@@ -169,11 +205,11 @@ func TestDamagedAndZeroTokensAreInvalid(t *testing.T) {
 func TestSplitAndNarrowKeepExactlyTheirRows(t *testing.T) {
 	f := tableOf(t, 4000)
 	token := f.token(ScanConfig{})
-	parts := must(f.client.Split(t.Context(), token, 4))
+	parts := must(f.client.Split(t.Context(), token, SplitConfig{Parts: 4}))
 	equal(t, len(parts), 4)
 	equal(t, parts[3].RootID(), token.ID())
 	equal(t, f.read(parts...), span(0, 4000))
-	parts = must(f.client.SplitBySize(t.Context(), token, 4096))
+	parts = must(f.client.Split(t.Context(), token, SplitConfig{Size: 4096}))
 	equal(t, len(parts) > 1, true)
 	equal(t, f.read(parts...), span(0, 4000))
 
@@ -219,12 +255,12 @@ func TestTableFieldsTakeEffectOnFiles(t *testing.T) {
 	more := parquetFolder(t, 2)
 	f := fixture{T: t, client: newClient(t, ClientConfig{})}
 	f.table = must(f.client.OpenTable(t.Context(), folder, TableConfig{
-		Format: Parquet, Paths: []string{more}, FirstFileSchema: true, SettleTime: time.Second,
+		Format: FormatParquet, Paths: []string{more}, FirstFileSchema: true, SettleTime: time.Second,
 		PartitionTypes: map[string]string{"part": "string"},
 	}))
 	defer f.table.Close()
-	equal(t, f.table.Format(), Parquet)
-	equal(t, []bool{f.table.Can(CanScan), f.table.Can(CanScan | CanWrite)}, []bool{true, false})
+	equal(t, f.table.Format(), FormatParquet)
+	equal(t, []bool{f.table.Capabilities().Has(CanScan), f.table.Capabilities().Has(CanScan | CanWrite)}, []bool{true, false})
 	token := f.token(ScanConfig{Columns: []string{"part"}, Workers: []string{"w1"}})
 	equal(t, must(token.Schema()).Field(0).Type.ID(), arrow.STRING)
 	equal(t, token.Hosts(), []string{"w1"})

@@ -10,19 +10,21 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 )
 
-// Strings is an Arrow layout for top-level text and binary columns.
-type Strings string
+// StringLayout is an Arrow layout for top-level text and binary columns.
+type StringLayout string
 
 // The layouts.
 const (
-	PlainStrings      Strings = "plain"
-	ViewStrings       Strings = "view"
-	DictionaryStrings Strings = "dictionary"
+	StringsPlain      StringLayout = "plain"
+	StringsView       StringLayout = "view"
+	StringsDictionary StringLayout = "dictionary"
 )
 
 // OutputTypes chooses the Arrow types of batches.
 type OutputTypes struct {
-	Strings  Strings
+	_ growing
+
+	Strings  StringLayout
 	Portable bool // Only the types that engines such as Spark have.
 }
 
@@ -36,12 +38,14 @@ type ReplicaSelection string
 
 // The selections.
 const (
-	ClosestReplica ReplicaSelection = "closest"
-	LeaderReplica  ReplicaSelection = "leader"
+	ReplicaClosest ReplicaSelection = "closest"
+	ReplicaLeader  ReplicaSelection = "leader"
 )
 
 // ScanConfig says what to read, and how to cut it into tokens.
 type ScanConfig struct {
+	_ growing
+
 	// Columns are named as in a filter. Nil is all of them; an empty slice only counts rows.
 	Columns            []string
 	Filter             Filter
@@ -50,9 +54,9 @@ type ScanConfig struct {
 	FaultTolerant      bool     // Read tablets in key order, so that a reader can give a checkpoint.
 	Limit              *int64   // Rows for each token, after the filter.
 	SplitSize          int64    // Stored bytes for each token.
-	MaxTokenSize       int64
-	BatchRows          int64
-	BatchBytes         int64
+	MaxTokenSize       int64    // Bytes. It also binds Split, Narrow and Checkpoint.
+	BatchRows          int64    // The most in one batch.
+	BatchBytes         int64    // Likewise, though one row may be larger.
 	ReplicaSelection   ReplicaSelection
 	Workers            []string // Hosts to spread files over, as hints.
 	Types              OutputTypes
@@ -85,6 +89,7 @@ func (c ScanConfig) request() request {
 
 // Scan is one planned read. Without a limit, its tokens return each matching row exactly once.
 type Scan struct {
+	_           growing
 	h           *handle[*C.stk_scan]
 	tokens      int
 	rows, bytes int64
@@ -130,10 +135,10 @@ func (s *Scan) EstimatedRows() int64 { return s.rows }
 // EstimatedBytes is their decoded size.
 func (s *Scan) EstimatedBytes() int64 { return s.bytes }
 
-// Len is the number of tokens.
-func (s *Scan) Len() int { return s.tokens }
+// NumTokens is the number of tokens.
+func (s *Scan) NumTokens() int { return s.tokens }
 
-// Token serializes one token, without I/O.
+// Token serializes one token, without I/O. The index is below [Scan.NumTokens].
 func (s *Scan) Token(index int) (token Token, err error) {
 	err = s.h.use(shared, func(scan *C.stk_scan) (err error) {
 		token, err = newToken(func(out **C.stk_token, e errorOut) C.stk_status {

@@ -10,6 +10,8 @@ import (
 
 // ClientConfig is a process's environment. None of it enters a token.
 type ClientConfig struct {
+	_ growing
+
 	Host, Location string   // Who and where this process is, for reading the closest replica.
 	AllowRoots     []string // Folders or S3 prefixes. Given any, nothing outside them is opened.
 	Remaps         []Remap
@@ -24,6 +26,8 @@ type Remap struct{ From, To string }
 
 // S3Config says how to reach S3. Without keys, the usual AWS credential chain applies.
 type S3Config struct {
+	_ growing
+
 	Endpoint, Region                   string
 	AccessKey, SecretKey, SessionToken string
 	Anonymous                          bool
@@ -53,7 +57,10 @@ func (c ClientConfig) options() (o options) {
 }
 
 // Client opens tables and tokens. One is enough for a process.
-type Client struct{ h *handle[*C.stk_client] }
+type Client struct {
+	_ growing
+	h *handle[*C.stk_client]
+}
 
 // NewClient makes a client.
 func NewClient(config ClientConfig) (*Client, error) {
@@ -66,26 +73,28 @@ func NewClient(config ClientConfig) (*Client, error) {
 	if err := check(func(e errorOut) C.stk_status { return C.stk_client_new(options, &native, e) }); err != nil {
 		return nil, err
 	}
-	return &Client{own(native, func(p *C.stk_client) { C.stk_client_free(p) })}, nil
+	return &Client{h: own(native, func(p *C.stk_client) { C.stk_client_free(p) })}, nil
 }
 
 // Close frees the client. What was opened through it stays usable.
 func (c *Client) Close() error { return c.h.close() }
 
-// Split cuts a token into at most that many disjoint tokens of near-equal size, which together
-// equal it. One that has a limit or is too small gives itself.
-func (c *Client) Split(ctx context.Context, token Token, parts int) ([]Token, error) {
-	return c.split(ctx, token, "parts", int64(parts))
+// SplitConfig says how finely to cut a token. Give one of Parts and Size.
+type SplitConfig struct {
+	_ growing
+
+	Parts int   // How many at most.
+	Size  int64 // Stored bytes for each.
+	Extra []Option
 }
 
-// SplitBySize is [Client.Split] into tokens of about that many stored bytes.
-func (c *Client) SplitBySize(ctx context.Context, token Token, bytes int64) ([]Token, error) {
-	return c.split(ctx, token, "size", bytes)
-}
-
-func (c *Client) split(ctx context.Context, token Token, key string, value int64) ([]Token, error) {
+// Split cuts a token into disjoint tokens of near-equal size, which together equal it. One that has
+// a limit or is too small gives itself.
+func (c *Client) Split(ctx context.Context, token Token, config SplitConfig) ([]Token, error) {
 	var r request
-	setGiven(&r.options, key, &value)
+	set(&r.options, "parts", config.Parts)
+	set(&r.options, "size", config.Size)
+	r.options.extra(config.Extra)
 	var list *C.stk_token_list
 	err := token.use(func(native *C.stk_token) error {
 		return c.h.call(ctx, r, func(client *C.stk_client, a arguments) C.stk_status {

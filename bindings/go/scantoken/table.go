@@ -19,25 +19,30 @@ type Format string
 
 // The formats of this release.
 const (
-	Parquet Format = "parquet"
-	ORC     Format = "orc"
-	Tablets Format = "tablets"
+	FormatParquet Format = "parquet"
+	FormatORC     Format = "orc"
+	FormatTablets Format = "tablets"
 )
 
-// Capability is something that a table can do. Asking for anything else is [ErrUnsupported].
-type Capability uint32
+// Capabilities is a set of things that a table can do. Asking for anything else is [ErrUnsupported].
+type Capabilities uint32
 
 // The capabilities, which combine with |.
 const (
-	CanScan       Capability = C.STK_CAN_SCAN
-	CanStream     Capability = C.STK_CAN_STREAM
-	CanWrite      Capability = C.STK_CAN_WRITE
-	CanDelete     Capability = C.STK_CAN_DELETE
-	CanTimeTravel Capability = C.STK_CAN_TIME_TRAVEL
+	CanScan       Capabilities = C.STK_CAN_SCAN
+	CanStream     Capabilities = C.STK_CAN_STREAM
+	CanWrite      Capabilities = C.STK_CAN_WRITE
+	CanDelete     Capabilities = C.STK_CAN_DELETE
+	CanTimeTravel Capabilities = C.STK_CAN_TIME_TRAVEL
 )
+
+// Has tells whether all of wanted are in the set.
+func (c Capabilities) Has(wanted Capabilities) bool { return c&wanted == wanted }
 
 // TableConfig says how to open a table.
 type TableConfig struct {
+	_ growing
+
 	Format   Format   // Detected by default.
 	Snapshot Snapshot // Tablets: what this handle reads by default.
 
@@ -69,9 +74,10 @@ func (c TableConfig) options() (o options) {
 // Table is a data set. One of files is the files that it had when it was opened; a tablets table
 // follows later commits.
 type Table struct {
+	_            growing
 	h            *handle[*C.stk_table]
 	format       Format
-	capabilities Capability
+	capabilities Capabilities
 }
 
 // OpenTable opens the table at a path or URI.
@@ -88,9 +94,20 @@ func (c *Client) OpenTable(ctx context.Context, uri string, config TableConfig) 
 	})
 }
 
-// CreateTable makes an empty tablets table from a JSON spec.
-func (c *Client) CreateTable(ctx context.Context, uri, spec string, extra ...Option) (*Table, error) {
-	return c.newTable(ctx, options{pairs: extra}, func(client *C.stk_client, a arguments, out **C.stk_table) C.stk_status {
+// CreateConfig says how to make a table.
+type CreateConfig struct {
+	_ growing
+
+	Format Format // Tablets by default.
+	Extra  []Option
+}
+
+// CreateTable makes an empty table from a JSON spec.
+func (c *Client) CreateTable(ctx context.Context, uri, spec string, config CreateConfig) (*Table, error) {
+	var o options
+	set(&o, "format", config.Format)
+	o.extra(config.Extra)
+	return c.newTable(ctx, o, func(client *C.stk_client, a arguments, out **C.stk_table) C.stk_status {
 		return C.stk_table_create(client, chars(uri), size(uri), chars(spec), size(spec), a.options, a.cancel, out, a.err)
 	})
 }
@@ -105,7 +122,7 @@ func (c *Client) newTable(ctx context.Context, o options, call func(*C.stk_clien
 	}
 	return &Table{
 		format:       Format(C.GoString(C.stk_table_format(native))),
-		capabilities: Capability(C.stk_table_capabilities(native)),
+		capabilities: Capabilities(C.stk_table_capabilities(native)),
 		h:            own(native, func(p *C.stk_table) { C.stk_table_free(p) }),
 	}, nil
 }
@@ -116,8 +133,8 @@ func (t *Table) Close() error { return t.h.close() }
 // Format is the table's kind of storage.
 func (t *Table) Format() Format { return t.format }
 
-// Can tells whether the table has all of the capabilities.
-func (t *Table) Can(wanted Capability) bool { return t.capabilities&wanted == wanted }
+// Capabilities is what the table can do.
+func (t *Table) Capabilities() Capabilities { return t.capabilities }
 
 // Schema gives all columns, as a scan with these output types would.
 func (t *Table) Schema(ctx context.Context, types OutputTypes) (*arrow.Schema, error) {

@@ -109,14 +109,14 @@ func newClient(t *testing.T, config ClientConfig) *Client {
 
 func emptyTable(t *testing.T, spec string) fixture {
 	f := fixture{T: t, client: newClient(t, ClientConfig{}), path: t.TempDir() + "/table"}
-	f.table = must(f.client.CreateTable(t.Context(), f.path, spec))
+	f.table = must(f.client.CreateTable(t.Context(), f.path, spec, CreateConfig{}))
 	t.Cleanup(func() { f.table.Close() })
 	return f
 }
 
 func tableOf(t *testing.T, rows int64) fixture {
 	f := emptyTable(t, spec)
-	f.write(Insert, batchOf(span(0, rows)...))
+	f.write(ModeInsert, batchOf(span(0, rows)...))
 	return f
 }
 

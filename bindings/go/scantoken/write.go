@@ -15,16 +15,18 @@ import (
 // WriteMode says what a writer does with each row.
 type WriteMode string
 
-// The modes. DeleteKeys needs only the key columns.
+// The modes.
 const (
-	Insert     WriteMode = "insert"
-	Upsert     WriteMode = "upsert"
-	Update     WriteMode = "update"
-	DeleteKeys WriteMode = "delete"
+	ModeInsert WriteMode = "insert"
+	ModeUpsert WriteMode = "upsert"
+	ModeUpdate WriteMode = "update"
+	ModeDelete WriteMode = "delete" // It needs only the key columns.
 )
 
 // WriterConfig says how to stage rows.
 type WriterConfig struct {
+	_ growing
+
 	Mode       WriteMode
 	BufferSize int64         // Bytes; rows beyond this are spilled.
 	Lease      time.Duration // How long an uncommitted stage is kept.
@@ -36,6 +38,7 @@ type Stage []byte
 
 // Writer collects rows into a [Stage]. After a failure every call fails in the same way.
 type Writer struct {
+	_       growing
 	job     job[*C.stk_writer]
 	writing sync.Mutex
 	err     error // Also holds failures that the library never saw, so that no stage lacks a batch.
@@ -100,6 +103,8 @@ func (w *Writer) Close() error { return w.job.close() }
 
 // CommitConfig says how to publish a change.
 type CommitConfig struct {
+	_ growing
+
 	// With a WriterID, a commit whose Epoch is not above that writer's highest changes nothing.
 	WriterID  string
 	Epoch     int64
@@ -119,6 +124,8 @@ func (c CommitConfig) options() (o options) {
 
 // Commit is what a change to a table did.
 type Commit struct {
+	_ struct{} // Later releases may add fields.
+
 	Version                                int64 // The table's version after it.
 	Repeated                               bool  // It had been committed before, so nothing changed now.
 	RowsInserted, RowsUpdated, RowsDeleted int64
@@ -142,9 +149,20 @@ func (t *Table) Abort(ctx context.Context, stages []Stage) error {
 	})
 }
 
+// DeleteConfig says how to publish a deletion.
+type DeleteConfig struct {
+	_ growing
+
+	// As in [CommitConfig].
+	WriterID string
+	Epoch    int64
+	Extra    []Option
+}
+
 // Delete removes the rows that pass the filter. It refuses the zero Filter; And() removes all.
-func (t *Table) Delete(ctx context.Context, filter Filter, config CommitConfig) (Commit, error) {
-	return t.change(ctx, request{config.options(), filter}, func(table *C.stk_table, a arguments, out **C.stk_commit) C.stk_status {
+func (t *Table) Delete(ctx context.Context, filter Filter, config DeleteConfig) (Commit, error) {
+	o := CommitConfig{WriterID: config.WriterID, Epoch: config.Epoch, Extra: config.Extra}.options()
+	return t.change(ctx, request{o, filter}, func(table *C.stk_table, a arguments, out **C.stk_commit) C.stk_status {
 		return C.stk_table_delete(table, a.filter, a.options, a.cancel, out, a.err)
 	})
 }

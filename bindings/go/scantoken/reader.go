@@ -8,21 +8,22 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/cdata"
 )
 
 // Reader is a running token. It decodes on the goroutine that calls Next, and must be released.
 type Reader struct {
 	job        job[*C.stk_scanner]
 	schema     *arrow.Schema
-	rowType    *arrow.StructType // The schema as a type, which is slow to make for each batch.
 	references atomic.Int64
 
 	reading  sync.Mutex // Guards the fields below.
+	importer importer
 	current  *batchSlot
+	yielded  time.Time
 	finished bool
 	err      error
 	lostRows bool // The library handed over a batch that the caller never got.
@@ -42,7 +43,7 @@ func (s *batchSlot) release() {
 
 // Open starts to read a token. The context also cancels every later read.
 func (c *Client) Open(ctx context.Context, token Token) (*Reader, error) {
-	r := &Reader{current: new(batchSlot)}
+	r := &Reader{current: new(batchSlot), yielded: time.Now()}
 	r.references.Store(1)
 	err := token.use(func(native *C.stk_token) (err error) {
 		r.job, err = startJob(ctx, c.h, options{}, func(p *C.stk_scanner) { C.stk_scanner_free(p) },
@@ -63,7 +64,7 @@ func (c *Client) Open(ctx context.Context, token Token) (*Reader, error) {
 		r.Release()
 		return nil, err
 	}
-	r.rowType = arrow.StructOf(r.schema.Fields()...)
+	r.importer = newImporter(r.schema)
 	return r, nil
 }
 
@@ -85,27 +86,28 @@ func (r *Reader) advance(maxRows int64) bool {
 	if r.finished || r.err != nil {
 		return false
 	}
-	x := newExchange()
-	defer x.free()
+	r.yieldInTime()
+	native := new(nativeBatch)
 	r.err = r.job.step(func(scanner *C.stk_scanner, e errorOut) C.stk_status {
-		return C.stk_scanner_next(scanner, C.int64_t(maxRows), &x.array, e)
+		return C.stk_scanner_next(scanner, C.int64_t(maxRows), &native.array, e)
 	})
-	if x.array.release == nil {
+	if native.array.release == nil {
 		r.finished = r.err == nil
 		return false
 	}
-	rows, err := cdata.ImportCArrayWithType(x.cArray(), r.rowType)
-	if err != nil {
-		r.err, r.lostRows = errorf(ErrUnsupported, "arrow-go cannot import a batch: %v", err), true
-		return false
+	r.current.batch, r.err = r.importer.take(native)
+	r.lostRows = r.err != nil
+	return r.err == nil
+}
+
+// yieldInTime ends the goroutine's time slice before the runtime does, at 10 ms. Finding it in a C
+// call, the runtime would take its processor away and then poll every 20 µs, and the goroutine would
+// often go on in another thread, whose caches and native heap are cold.
+func (r *Reader) yieldInTime() {
+	if time.Since(r.yielded) > 4*time.Millisecond {
+		runtime.Gosched()
+		r.yielded = time.Now()
 	}
-	defer rows.Release()
-	columns := make([]arrow.Array, r.schema.NumFields())
-	for i := range columns {
-		columns[i] = rows.(*array.Struct).Field(i)
-	}
-	r.current.batch = array.NewRecordBatch(r.schema, columns, int64(rows.Len()))
-	return true
 }
 
 // RecordBatch is the current batch, valid until the next Next or the last Release. Retain it to keep

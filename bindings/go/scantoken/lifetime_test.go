@@ -61,6 +61,26 @@ func TestACancelledReadKeepsFailingAndCanResume(t *testing.T) {
 	equal(t, f.read(must(rest, err)), span(10, 100))
 }
 
+func TestTheContextAndCloseBothReachACallInTheLibrary(t *testing.T) {
+	f := tableOf(t, 20_000)
+	ctx, cancel := context.WithCancel(t.Context())
+	reader := must(f.client.Open(ctx, f.token(ScanConfig{BatchRows: 1})))
+	defer reader.Release()
+	reader.job.ctx = t.Context() // So that only the library can notice.
+	cancel()
+	for reader.Next() {
+		time.Sleep(time.Millisecond)
+	}
+	failsWith(t, reader.Err(), ErrCancelled)
+
+	reader = f.open(f.token(ScanConfig{}))
+	closing := reader.job
+	closing.handle = nil // So that the scanner stays, as it does while a call is in flight.
+	closing.close()
+	equal(t, reader.Next(), false)
+	failsWith(t, reader.Err(), ErrCancelled, ErrClosed)
+}
+
 func TestAPassedDeadlineIsNamed(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 0)
 	defer cancel()
@@ -152,7 +172,7 @@ func TestUseAfterCloseAndDoubleCloseAreErrors(t *testing.T) {
 		writer.Write(batchOf(1)),
 		reader.Err(),
 		failure(reader.Progress()),
-		failure(new(Client).Split(ctx, token, 2)),
+		failure(new(Client).Split(ctx, token, SplitConfig{Parts: 2})),
 		new(Reader).Close(),
 	} {
 		failsWith(t, err, ErrClosed)

@@ -48,6 +48,7 @@ func (s Status) Error() string { return C.GoString(C.stk_status_name(C.stk_statu
 
 // Error is a failure that has a status.
 type Error struct {
+	_       growing
 	Status  Status
 	Message string
 	cause   error

@@ -6,7 +6,8 @@
 // calls in flight and waits for them; after it, calls fail with [ErrClosed]. Every method may be
 // called from any goroutine.
 //
-// In a config, a field's zero value asks for the library's default.
+// In a config, a field's zero value asks for the library's default, and Extra passes options that
+// have no field. Later releases add fields, so a config's literal must name those that it sets.
 package scantoken
 
 /*

@@ -4,11 +4,8 @@ package scantoken
 import "C"
 
 import (
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 )
@@ -16,25 +13,13 @@ import (
 // Filter is an immutable condition on rows, which a scan applies exactly. The zero value passes
 // every row. A fault in a filter is reported by the call that is given it.
 //
-// Columns are named as in filter text: a.b is a struct field. See [Quote].
+// Columns are named as in filter text: a.b is a struct field. See [QuoteColumn].
 type Filter struct {
 	node func() (*C.stk_filter, error)
 }
 
-// Decimal is an exact number of any size, such as "-12.50".
-type Decimal string
-
-// Null is SQL's NULL.
-type Null struct{}
-
-// Literal is what a column can be compared with.
-type Literal interface {
-	bool | int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64 |
-		float32 | float64 | string | []byte | time.Time | arrow.Date32 | Decimal | Null
-}
-
-// Quote names a column, or a field within one, whatever characters the names have.
-func Quote(path ...string) string {
+// QuoteColumn names a column, or a field within one, whatever characters the names have.
+func QuoteColumn(path ...string) string {
 	quoted := make([]string, len(path))
 	for i, name := range path {
 		quoted[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
@@ -51,37 +36,77 @@ func Where(text string) Filter {
 	}}
 }
 
+// Operator is the test that a [Predicate] makes.
+type Operator int32
+
+// The operators. Each takes the operands of the function that it is named after.
+const (
+	OpEq         Operator = C.STK_OP_EQUAL
+	OpNe         Operator = C.STK_OP_NOT_EQUAL
+	OpLt         Operator = C.STK_OP_LESS
+	OpLe         Operator = C.STK_OP_LESS_EQUAL
+	OpGt         Operator = C.STK_OP_GREATER
+	OpGe         Operator = C.STK_OP_GREATER_EQUAL
+	OpNullSafeEq Operator = C.STK_OP_NULL_SAFE_EQUAL
+	OpIn         Operator = C.STK_OP_IN
+	OpBetween    Operator = C.STK_OP_BETWEEN
+	OpIsNull     Operator = C.STK_OP_IS_NULL
+	OpLike       Operator = C.STK_OP_LIKE
+	OpStartsWith Operator = C.STK_OP_STARTS_WITH
+)
+
+// Predicate tests one column, for callers that learn the operator and types only at run time. Each
+// operand is a [Literal], or nil for [Null].
+func Predicate(column string, op Operator, operands ...any) Filter {
+	copies := make([]any, len(operands))
+	for i, operand := range operands {
+		copies[i] = normalize(operand)
+	}
+	return test(column, op, func(list *C.stk_values) error {
+		for _, operand := range copies {
+			if err := addValue(list, operand); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // Eq is column = value.
-func Eq[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_EQUAL, value) }
+func Eq[T Literal](column string, value T) Filter { return Predicate(column, OpEq, value) }
 
 // Ne is column != value.
-func Ne[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_NOT_EQUAL, value) }
+func Ne[T Literal](column string, value T) Filter { return Predicate(column, OpNe, value) }
 
 // Lt is column < value.
-func Lt[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_LESS, value) }
+func Lt[T Literal](column string, value T) Filter { return Predicate(column, OpLt, value) }
 
 // Le is column <= value.
-func Le[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_LESS_EQUAL, value) }
+func Le[T Literal](column string, value T) Filter { return Predicate(column, OpLe, value) }
 
 // Gt is column > value.
-func Gt[T Literal](column string, value T) Filter { return compare(column, C.STK_OP_GREATER, value) }
+func Gt[T Literal](column string, value T) Filter { return Predicate(column, OpGt, value) }
 
 // Ge is column >= value.
-func Ge[T Literal](column string, value T) Filter {
-	return compare(column, C.STK_OP_GREATER_EQUAL, value)
-}
+func Ge[T Literal](column string, value T) Filter { return Predicate(column, OpGe, value) }
 
 // NullSafeEq is column <=> value, for which null equals null.
 func NullSafeEq[T Literal](column string, value T) Filter {
-	return compare(column, C.STK_OP_NULL_SAFE_EQUAL, value)
+	return Predicate(column, OpNullSafeEq, value)
 }
 
 // In passes rows whose column equals one of the values.
-func In[T Literal](column string, values ...T) Filter { return compare(column, C.STK_OP_IN, values...) }
+func In[T Literal](column string, values ...T) Filter {
+	operands := make([]any, len(values))
+	for i, value := range values {
+		operands[i] = value
+	}
+	return Predicate(column, OpIn, operands...)
+}
 
 // InArray is [In] for the rows of an array, which must not be released while the filter is in use.
 func InArray(column string, values arrow.Array) Filter {
-	return test(column, C.STK_OP_IN, func(list *C.stk_values) error {
+	return test(column, OpIn, func(list *C.stk_values) error {
 		if values == nil {
 			return errorf(ErrInvalidArgument, "the array of values for %s is nil", column)
 		}
@@ -95,17 +120,17 @@ func InArray(column string, values arrow.Array) Filter {
 
 // Between includes both ends.
 func Between[T Literal](column string, low, high T) Filter {
-	return compare(column, C.STK_OP_BETWEEN, low, high)
+	return Predicate(column, OpBetween, low, high)
 }
 
 // IsNull passes rows whose column is null.
-func IsNull(column string) Filter { return compare[Null](column, C.STK_OP_IS_NULL) }
+func IsNull(column string) Filter { return Predicate(column, OpIsNull) }
 
 // Like matches a pattern with %, _ and backslash escapes.
-func Like(column, pattern string) Filter { return compare(column, C.STK_OP_LIKE, pattern) }
+func Like(column, pattern string) Filter { return Predicate(column, OpLike, pattern) }
 
 // StartsWith matches a literal prefix.
-func StartsWith(column, prefix string) Filter { return compare(column, C.STK_OP_STARTS_WITH, prefix) }
+func StartsWith(column, prefix string) Filter { return Predicate(column, OpStartsWith, prefix) }
 
 // And passes rows that pass all the filters; of none, every row.
 func And(filters ...Filter) Filter {
@@ -166,7 +191,7 @@ func combine(filters []Filter, join func(parts, out **C.stk_filter, e errorOut) 
 	}}
 }
 
-func test(column string, op C.stk_operator, fill func(*C.stk_values) error) Filter {
+func test(column string, op Operator, fill func(*C.stk_values) error) Filter {
 	return Filter{func() (*C.stk_filter, error) {
 		var list *C.stk_values
 		if err := check(func(e errorOut) C.stk_status { return C.stk_values_new(&list, e) }); err != nil {
@@ -177,67 +202,7 @@ func test(column string, op C.stk_operator, fill func(*C.stk_values) error) Filt
 			return nil, err
 		}
 		return newFilter(func(out **C.stk_filter, e errorOut) C.stk_status {
-			return C.stk_filter_predicate(chars(column), size(column), op, list, out, e)
+			return C.stk_filter_predicate(chars(column), size(column), C.stk_operator(op), list, out, e)
 		})
 	}}
-}
-
-func compare[T Literal](column string, op C.stk_operator, values ...T) Filter {
-	operands := make([]any, len(values))
-	for i, value := range values {
-		operands[i] = normalize(value)
-	}
-	return test(column, op, func(list *C.stk_values) error {
-		return check(func(e errorOut) C.stk_status {
-			for _, operand := range operands {
-				if status := addValue(list, operand, e); status != C.STK_OK {
-					return status
-				}
-			}
-			return C.STK_OK
-		})
-	})
-}
-
-type binary string
-
-// normalize gives an immutable copy of a Literal, in one of the types that addValue takes.
-func normalize(literal any) any {
-	switch value := reflect.ValueOf(literal); literal.(type) {
-	case int, int8, int16, int32:
-		return value.Int()
-	case uint, uint8, uint16, uint32, uint64:
-		return Decimal(strconv.FormatUint(value.Uint(), 10))
-	case float32:
-		return value.Float()
-	case []byte:
-		return binary(value.Bytes())
-	}
-	return literal
-}
-
-func addValue(list *C.stk_values, value any, e errorOut) C.stk_status {
-	switch value := value.(type) {
-	case bool:
-		if value {
-			return C.stk_values_add_bool(list, 1, e)
-		}
-		return C.stk_values_add_bool(list, 0, e)
-	case int64:
-		return C.stk_values_add_int64(list, C.int64_t(value), e)
-	case float64:
-		return C.stk_values_add_double(list, C.double(value), e)
-	case Decimal:
-		return C.stk_values_add_decimal(list, chars(string(value)), size(string(value)), e)
-	case string:
-		return C.stk_values_add_text(list, chars(value), size(value), e)
-	case binary:
-		return C.stk_values_add_binary(list, octets(string(value)), size(string(value)), e)
-	case arrow.Date32:
-		return C.stk_values_add_date(list, C.int32_t(value), e)
-	case time.Time:
-		return C.stk_values_add_timestamp(list, C.int64_t(value.Unix()), C.int32_t(value.Nanosecond()), e)
-	default:
-		return C.stk_values_add_null(list, e)
-	}
 }

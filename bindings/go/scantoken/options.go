@@ -10,16 +10,22 @@ import (
 	"strconv"
 	"time"
 	"unicode/utf8"
+
+	"github.com/apache/arrow-go/v18/arrow"
 )
 
 // Option is a key and value as the C API takes them, for a setting that has no field in a config.
 type Option struct{ Key, Value string }
 
+// growing, as a struct's first field, lets later releases add fields of any type: a literal must name
+// its fields, and the structs cannot be compared.
+type growing [0]func()
+
 // Snapshot names a state of a table. The zero value is the default.
 type Snapshot struct{ text string }
 
-// Version is the snapshot with that number.
-func Version(version int64) Snapshot { return Snapshot{strconv.FormatInt(version, 10)} }
+// AtVersion is the snapshot with that number.
+func AtVersion(version int64) Snapshot { return Snapshot{strconv.FormatInt(version, 10)} }
 
 // AsOf is the snapshot that was newest at a time.
 func AsOf(when time.Time) Snapshot { return Snapshot{timeText(when.Truncate(time.Microsecond))} }
@@ -30,7 +36,7 @@ func Latest() Snapshot { return Snapshot{"latest"} }
 func timeText(when time.Time) string { return when.UTC().Format(time.RFC3339Nano) }
 
 // Key is a primary key, or its first columns. It holds integers, strings, []byte, [Decimal],
-// [time.Time] and arrow.Date32.
+// [json.Number], [time.Time] and [arrow.Date32].
 type Key []any
 
 // options collects a config's fields, leaving out those that are zero.
@@ -84,6 +90,7 @@ func (o *options) key(name string, key Key) {
 	for i, value := range key {
 		values[i] = value
 		switch value := value.(type) {
+		case int, int8, int16, int32, int64, uint, uint8, uint16, uint32, uint64, Decimal, json.Number, arrow.Date32:
 		case []byte:
 			values[i] = hex.EncodeToString(value)
 		case time.Time:
@@ -93,6 +100,9 @@ func (o *options) key(name string, key Key) {
 			if !utf8.ValidString(value) {
 				o.err = errorf(ErrInvalidArgument, "%s: %q is not UTF-8", name, value)
 			}
+		default:
+			// Its JSON could name another key: a float is rounded, and an arrow.Timestamp has no unit.
+			o.err = errorf(ErrInvalidArgument, "%s: a key cannot hold a value of type %T", name, value)
 		}
 	}
 	text, err := json.Marshal(values)

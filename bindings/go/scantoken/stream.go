@@ -15,23 +15,32 @@ type Offset string
 
 // StreamConfig says what a stream reads and where it begins.
 type StreamConfig struct {
+	_ growing
+
 	Scan         ScanConfig    // Without Snapshot or Limit.
 	Start        Snapshot      // Yield only what comes after this.
 	Resume       Offset        // On a restart, the stored offset, to keep the columns it began with.
 	StateDir     string        // Files, required: a folder for the log of files seen.
 	Hold         string        // Tablets: names a hold that keeps unread history from expiring.
 	HoldLifetime time.Duration // How long the hold lasts after each commit.
+	Extra        []Option
 }
 
 // OffsetLimits bound one step of a stream.
 type OffsetLimits struct {
+	_ growing
+
 	MaxRows, MaxBytes, MaxFiles int64
 	Ceiling                     Offset // An offset not to pass.
+	Extra                       []Option
 }
 
 // Stream is a sequence of scans between offsets. A tablets table yields its rows and then each
 // commit's changes; a table of files yields each file once.
-type Stream struct{ h *handle[*C.stk_stream] }
+type Stream struct {
+	_ growing
+	h *handle[*C.stk_stream]
+}
 
 // Stream starts to follow the table.
 func (t *Table) Stream(ctx context.Context, config StreamConfig) (*Stream, error) {
@@ -41,6 +50,7 @@ func (t *Table) Stream(ctx context.Context, config StreamConfig) (*Stream, error
 	set(&r.options, "state_dir", config.StateDir)
 	set(&r.options, "hold", config.Hold)
 	set(&r.options, "hold_lifetime", config.HoldLifetime)
+	r.options.extra(config.Extra)
 	var native *C.stk_stream
 	err := t.h.call(ctx, r, func(table *C.stk_table, a arguments) C.stk_status {
 		return C.stk_stream_new(table, a.options, a.filter, a.cancel, &native, a.err)
@@ -48,7 +58,7 @@ func (t *Table) Stream(ctx context.Context, config StreamConfig) (*Stream, error
 	if err != nil {
 		return nil, err
 	}
-	return &Stream{own(native, func(p *C.stk_stream) { C.stk_stream_free(p) })}, nil
+	return &Stream{h: own(native, func(p *C.stk_stream) { C.stk_stream_free(p) })}, nil
 }
 
 // Close frees the stream. Its scans stay usable, and its hold stays.
@@ -78,6 +88,7 @@ func (s *Stream) NextOffset(ctx context.Context, start Offset, limits OffsetLimi
 	set(&o, "max_bytes", limits.MaxBytes)
 	set(&o, "max_files", limits.MaxFiles)
 	set(&o, "ceiling", limits.Ceiling)
+	o.extra(limits.Extra)
 	from := string(start)
 	text, err := s.h.bytes(ctx, o, func(stream *C.stk_stream, a arguments, out **C.stk_bytes) C.stk_status {
 		return C.stk_stream_next_offset(stream, chars(from), size(from), a.options, a.cancel, out, a.err)

@@ -82,6 +82,12 @@ func (t Token) MarshalText() ([]byte, error) {
 	})
 }
 
+// String is the text form, which [ParseToken] reads. That of the zero Token is empty.
+func (t Token) String() string {
+	text, _ := t.MarshalText()
+	return string(text)
+}
+
 // UnmarshalText is [ParseToken]. A failure leaves the zero Token, which cannot be opened.
 func (t *Token) UnmarshalText(text []byte) (err error) {
 	*t, err = ParseToken(string(text))
