@@ -30,3 +30,7 @@ go_build() {
   stage
   locked "$2.lock" go -C "$GO_DIR" build -buildvcs=false -o "$2" "$1" >&2
 }
+
+list_go_api() {
+  go -C "$GO_DIR" run ./internal/listapi "$(go -C "$GO_DIR" list ./scantoken)"
+}

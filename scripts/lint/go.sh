@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Checks the formatting of Go, and runs go vet and staticcheck.
+# Checks the formatting of Go and that its released API is kept, and runs go vet and staticcheck.
 source "$(dirname "$0")/../lib.sh"
 source "$ROOT/bindings/go/toolchain.sh"
 
-select_files '\.go$|/go\.(mod|sum)$' "$@" || exit 0
+select_files '\.go$|/go\.(mod|sum)$|^compat/go\.txt$' "$@" || exit 0
 need_go
 stage
 
@@ -18,4 +18,5 @@ differences=$(gofmt -s -d .) || status=1
 go mod tidy -diff || status=1
 go vet ./... || status=1
 "$tools/staticcheck" ./... || status=1
+list_go_api | keeps_baseline go.txt || status=1
 exit $status

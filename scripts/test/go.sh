@@ -7,7 +7,8 @@ need_go
 stage
 need_python
 cd "$GO_DIR"
-GOEXPERIMENT=cgocheck2 go test -count=1 -vet=off -race .
+GOEXPERIMENT=cgocheck2 go test -count=1 -vet=off -race ./scantoken
 # The race detector's own memory would hide a leak.
-go test -count=1 -vet=off -run Leak .
+go test -count=1 -vet=off -run Leak ./scantoken
+go test -count=1 -vet=off ./internal/listapi
 pytest --quiet "$ROOT/tests/go"
