@@ -63,6 +63,8 @@ opaque! { ArrowSchema ArrowArray ArrowArrayStream }
 macro_rules! functions {
     ($(fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
         /// The functions of a loaded library.
+        #[derive(Debug)]
+        #[non_exhaustive]
         pub struct Api {
             $(pub $name: unsafe extern "C" fn($($argument: $type),*) $(-> $result)?,)*
         }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use arrow_ipc::writer::StreamWriter;
-use scantoken::{Client, ScanConfig, Strings, Token};
+use scantoken::{Client, ScanConfig, StringLayout, Token};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -22,12 +22,12 @@ fn plan(client: &Client, table: &str, filter: &str, options: &[&str]) -> Outcome
             ("limit", rows) => config.limit(rows.parse()?),
             ("batch_rows", rows) => config.batch_rows(rows.parse()?),
             ("query_id", id) => config.query_id(id),
-            ("strings", "view") => config.strings(Strings::View),
-            ("strings", "dictionary") => config.strings(Strings::Dictionary),
+            ("strings", "view") => config.strings(StringLayout::View),
+            ("strings", "dictionary") => config.strings(StringLayout::Dictionary),
             (key, value) => config.option(key, value),
         };
     }
-    for token in client.table(table)?.scan(&config)?.tokens() {
+    for token in client.open_table(table)?.scan(&config)?.tokens() {
         println!("{}", token?);
     }
     Ok(())
@@ -50,7 +50,7 @@ fn read(client: &Client, path: &str, mut rows_left: u64) -> Outcome {
             continue;
         }
         let mut scanner = client.open(token)?;
-        while let Some(batch) = scanner.next_rows(rows_left)? {
+        while let Some(batch) = scanner.next_batch_at_most(rows_left)? {
             writer.write(&batch)?;
             rows_left -= batch.num_rows() as u64;
             if rows_left == 0 {

@@ -5,7 +5,7 @@ use scantoken::{Client, ScanConfig};
 
 fn plan(table: &str, filter: &str) -> Result<(), Box<dyn Error>> {
     let config = ScanConfig::new().filter(filter.parse()?);
-    for token in Client::new()?.table(table)?.scan(&config)?.tokens() {
+    for token in Client::new()?.open_table(table)?.scan(&config)?.tokens() {
         println!("{}", token?);
     }
     Ok(())

@@ -1,12 +1,13 @@
 use std::ptr;
 
-use arrow_array::ffi::FFI_ArrowSchema;
 use scantoken_sys as sys;
 
 use crate::cancel::Cancellable;
-use crate::config::Options;
-use crate::ffi::{self, chars, get, make, try_make};
-use crate::{Cancel, ClientConfig, Filter, Result, Scanner, Table, TableConfig, Token};
+use crate::ffi::{chars, get, make, try_make};
+use crate::options::Options;
+use crate::{
+    Cancel, ClientConfig, CreateConfig, Filter, Result, Scanner, Table, TableConfig, Token,
+};
 
 /// This process's way to tables and tokens.
 #[derive(Clone, Debug)]
@@ -33,18 +34,20 @@ impl Client {
     }
 
     /// Opens the table at a path or URI, detecting its format.
-    pub fn table(&self, uri: &str) -> Result<Table> {
-        self.table_with_config(uri, &TableConfig::new())
+    pub fn open_table(&self, uri: &str) -> Result<Table> {
+        self.open_table_with_config(uri, &TableConfig::new())
     }
 
     /// Opens the table at a path or URI.
-    pub fn table_with_config(&self, uri: &str, config: &TableConfig) -> Result<Table> {
+    pub fn open_table_with_config(&self, uri: &str, config: &TableConfig) -> Result<Table> {
         let options = config.options.build()?;
-        let schema = config.schema.as_deref().map(FFI_ArrowSchema::try_from);
-        let mut schema = schema.transpose().map_err(ffi::unsupported)?;
-        let schema = schema
+        let schema = ptr::null_mut();
+        #[cfg(feature = "arrow-60")]
+        let mut exported = config.export_schema()?;
+        #[cfg(feature = "arrow-60")]
+        let schema = exported
             .as_mut()
-            .map_or(ptr::null_mut(), |schema| ptr::from_mut(schema).cast());
+            .map_or(schema, |own| ptr::from_mut(own).cast());
         // SAFETY: the handles are live, and the library takes over the schema.
         let table = unsafe {
             make!(stk_table_open(
@@ -61,6 +64,17 @@ impl Client {
 
     /// Makes an empty `tablets` table from a JSON spec.
     pub fn create_table(&self, uri: &str, spec: &str) -> Result<Table> {
+        self.create_table_with_config(uri, spec, &CreateConfig::new())
+    }
+
+    /// Makes an empty table from a JSON spec.
+    pub fn create_table_with_config(
+        &self,
+        uri: &str,
+        spec: &str,
+        config: &CreateConfig,
+    ) -> Result<Table> {
+        let options = config.options.build()?;
         // SAFETY: the handles are live, and each text is given with its size.
         let table = unsafe {
             make!(stk_table_create(
@@ -69,7 +83,7 @@ impl Client {
                 uri.len(),
                 chars(spec),
                 spec.len(),
-                ptr::null(),
+                options.raw(),
                 self.0.cancel()
             ))
         }?;

@@ -2,90 +2,12 @@
 
 use std::time::{Duration, SystemTime};
 
-use arrow_array::temporal_conversions::timestamp_us_to_datetime;
-use arrow_schema::SchemaRef;
-use scantoken_sys as sys;
-
-use crate::ffi::{Handle, call, chars, make};
-use crate::{Filter, Offset, Result};
-
-#[derive(Clone, Default)]
-pub(crate) struct Options(Vec<(String, String)>);
-
-impl Options {
-    pub(crate) fn with(mut self, key: &str, value: impl OptionValue) -> Self {
-        self.0.push((key.into(), value.text()));
-        self
-    }
-
-    pub(crate) fn join(&self, other: &Self) -> Self {
-        Self([self.0.as_slice(), &other.0].concat())
-    }
-
-    pub(crate) fn build(&self) -> Result<Handle<sys::stk_options>> {
-        // SAFETY: each pointer is given with its own size.
-        unsafe {
-            let options = make!(stk_options_new())?;
-            for (key, value) in &self.0 {
-                call!(stk_options_add(
-                    options.raw(),
-                    chars(key),
-                    key.len(),
-                    chars(value),
-                    value.len()
-                ))?;
-            }
-            Ok(options)
-        }
-    }
-}
-
-/// Shows only the keys, since a value may be a secret.
-impl std::fmt::Debug for Options {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list()
-            .entries(self.0.iter().map(|(key, _)| key))
-            .finish()
-    }
-}
-
-pub(crate) trait OptionValue {
-    fn text(self) -> String;
-}
-
-macro_rules! option_values {
-    ($($type:ty => |$value:ident| $text:expr,)*) => {$(
-        impl OptionValue for $type {
-            fn text(self) -> String {
-                let $value = self;
-                $text
-            }
-        }
-    )*};
-}
-
-option_values! {
-    &str => |text| text.into(),
-    bool => |flag| flag.to_string(),
-    u64 => |number| number.to_string(),
-    Duration => |duration| format!("{}ms", duration.as_micros().div_ceil(1000)),
-    &Offset => |offset| offset.to_string(),
-    Strings => |layout| format!("{layout:?}"),
-    ReplicaSelection => |selection| format!("{selection:?}"),
-    WriteMode => |mode| format!("{mode:?}"),
-    Snapshot => |snapshot| match snapshot {
-        Snapshot::Latest => "latest".into(),
-        Snapshot::Version(version) => version.to_string(),
-        Snapshot::Time(time) => {
-            let since_1970 = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            let utc = i64::try_from(since_1970.as_micros()).ok().and_then(timestamp_us_to_datetime);
-            utc.map_or_else(|| format!("{time:?}"), |utc| utc.to_string())
-        }
-    },
-}
+use crate::options::Options;
+use crate::{Filter, Offset};
 
 /// A state of a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Snapshot {
     /// Whichever is newest when it is needed: for a scan, when each token is opened.
     Latest,
@@ -96,9 +18,9 @@ pub enum Snapshot {
 }
 
 /// How top-level text and binary columns are laid out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Strings {
+pub enum StringLayout {
     /// `Utf8` and `Binary`.
     Plain,
     /// `Utf8View` and `BinaryView`.
@@ -108,7 +30,7 @@ pub enum Strings {
 }
 
 /// Which replica a scanner tries first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ReplicaSelection {
     /// One on its own host, else in its own location, else any.
@@ -118,7 +40,7 @@ pub enum ReplicaSelection {
 }
 
 /// What written rows do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum WriteMode {
     /// Add rows; a key that exists fails the commit.
@@ -134,7 +56,7 @@ pub enum WriteMode {
 /// Defines a builder. A setter's name is its option's key, unless one follows `as`.
 macro_rules! config {
     (
-        $(#[$doc:meta])* $name:ident { $($field:ident: $field_type:ty),* }
+        $(#[$doc:meta])* $name:ident { $($(#[$condition:meta])* $field:ident: $field_type:ty),* }
         $($(#[$setter_doc:meta])* $setter:ident($type:ty) $(as $key:literal)?;)*
     ) => {
         $(#[$doc])*
@@ -142,7 +64,7 @@ macro_rules! config {
         #[must_use]
         pub struct $name {
             pub(crate) options: Options,
-            $(pub(crate) $field: $field_type,)*
+            $($(#[$condition])* pub(crate) $field: $field_type,)*
         }
 
         impl $name {
@@ -208,7 +130,7 @@ impl ClientConfig {
 
 config! {
     /// How to open a table.
-    TableConfig { schema: Option<SchemaRef> }
+    TableConfig { #[cfg(feature = "arrow-60")] schema: Option<arrow_schema::SchemaRef> }
     /// "parquet", "orc" or "tablets", in place of detecting it.
     format(&str);
     /// Adds one more file or folder to a table of files.
@@ -220,12 +142,6 @@ config! {
 }
 
 impl TableConfig {
-    /// Gives a table of files its columns, so that pruned partitions are never opened.
-    pub fn schema(mut self, schema: SchemaRef) -> Self {
-        self.schema = Some(schema);
-        self
-    }
-
     /// Takes the columns from the first file, and not from all.
     pub fn schema_of_first_file(self) -> Self {
         self.option("schema", "first")
@@ -235,6 +151,22 @@ impl TableConfig {
     pub fn partition_type(self, column: &str, type_name: &str) -> Self {
         self.option("partition_type", &format!("{column}={type_name}"))
     }
+}
+
+config! {
+    /// How to make a table.
+    CreateConfig {}
+    /// By default "tablets".
+    format(&str);
+}
+
+config! {
+    /// The output types to give a table's schema in, as a [`ScanConfig`] would.
+    SchemaConfig {}
+    /// How text and binary columns are laid out.
+    strings(StringLayout);
+    /// Converts to types that every engine holds.
+    portable_types(bool);
 }
 
 config! {
@@ -260,10 +192,8 @@ config! {
     batch_bytes(u64);
     /// Which replica a scanner tries first.
     replica_selection(ReplicaSelection);
-    /// Adds a host to spread files over, as hints.
-    worker(&str) as "workers";
     /// How text and binary columns are laid out.
-    strings(Strings);
+    strings(StringLayout);
     /// Converts to types that every engine holds: signed integers, microseconds and so on.
     portable_types(bool);
     /// Any text, carried in the tokens for tracing.
@@ -277,6 +207,12 @@ impl ScanConfig {
         names.fold(self.option("columns", ""), |config, name| {
             config.option("columns", name.as_ref())
         })
+    }
+
+    /// Adds hosts to spread files over, as hints.
+    pub fn workers<I: IntoIterator<Item: AsRef<str>>>(self, hosts: I) -> Self {
+        let hosts = hosts.into_iter();
+        hosts.fold(self, |config, host| config.option("workers", host.as_ref()))
     }
 
     /// Returns only the rows that pass `filter`, and any filter given before.
@@ -305,13 +241,13 @@ config! {
 }
 
 config! {
-    /// Caps on one step of a stream.
-    StepLimits {}
-    /// Rows in the step.
+    /// How far a stream's next offset may lie past its start.
+    OffsetLimits {}
+    /// Rows between the two.
     max_rows(u64);
-    /// Bytes in the step.
+    /// Bytes between the two.
     max_bytes(u64);
-    /// Files in the step.
+    /// Files between the two.
     max_files(u64);
     /// An offset not to pass.
     ceiling(&Offset);
@@ -319,7 +255,7 @@ config! {
 
 config! {
     /// How rows are staged.
-    WriteConfig {}
+    WriterConfig {}
     /// What the rows do; by default they are inserted.
     mode(WriteMode);
     /// Bytes of rows to hold before spilling.
@@ -335,13 +271,23 @@ config! {
     overwrite(bool);
 }
 
-impl CommitConfig {
-    /// Makes the commit change nothing unless `epoch` is above that writer's highest so far.
-    pub fn idempotent(self, writer_id: &str, epoch: u64) -> Self {
-        self.option("writer_id", writer_id)
-            .option("epoch", &epoch.to_string())
-    }
+config! {
+    /// How a delete by filter is committed.
+    DeleteConfig {}
 }
+
+macro_rules! idempotent {
+    ($($name:ident)*) => {$(
+        impl $name {
+            /// Makes the commit change nothing unless `epoch` is above that writer's highest.
+            pub fn idempotent(self, writer_id: &str, epoch: u64) -> Self {
+                self.option("writer_id", writer_id).option("epoch", &epoch.to_string())
+            }
+        }
+    )*};
+}
+
+idempotent!(CommitConfig DeleteConfig);
 
 config! {
     /// What a hold keeps, and for how long.
@@ -353,8 +299,18 @@ config! {
 }
 
 config! {
-    /// Options for compacting, repairing and expiring.
-    UpkeepConfig {}
-    /// For expiring: how long ago a snapshot must have been superseded.
+    /// How to compact a table. It has no options yet.
+    CompactConfig {}
+}
+
+config! {
+    /// How to repair a table. It has no options yet.
+    RepairConfig {}
+}
+
+config! {
+    /// Which snapshots expire.
+    ExpireConfig {}
+    /// How long ago a snapshot must have been superseded.
     older_than(Duration);
 }

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use arrow_schema::ArrowError;
 use scantoken_sys as sys;
 
 /// The result of a call to the library.
@@ -15,7 +14,7 @@ macro_rules! kinds {
             $($(#[$doc])* $kind,)*
             /// The native library is missing or too old.
             LibraryUnavailable,
-            /// A status from a newer native library.
+            /// A status from a newer native library. A later release may give it a variant.
             Other(i32),
         }
 
@@ -102,14 +101,6 @@ impl Error {
     pub fn message(&self) -> &str {
         &self.message
     }
-
-    /// The error inside one that a [`Scanner`](crate::Scanner) gave as an iterator.
-    pub fn within(error: &ArrowError) -> Option<&Self> {
-        match error {
-            ArrowError::ExternalError(inner) => inner.downcast_ref(),
-            _ => None,
-        }
-    }
 }
 
 impl fmt::Display for Error {
@@ -119,9 +110,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-impl From<Error> for ArrowError {
-    fn from(error: Error) -> Self {
-        Self::ExternalError(Box::new(error))
-    }
-}

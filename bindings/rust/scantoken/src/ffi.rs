@@ -2,11 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::ptr::{self, NonNull};
-use std::sync::Arc;
 
-use arrow_array::Array;
-use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema};
-use arrow_schema::{ArrowError, Schema, SchemaRef};
 use scantoken_sys as sys;
 
 use crate::{Error, ErrorKind, Result};
@@ -52,16 +48,7 @@ macro_rules! make {
     };
 }
 
-/// Calls a function whose output is a schema.
-macro_rules! schema {
-    ($function:ident($($argument:expr),*)) => {{
-        let mut out = arrow_array::ffi::FFI_ArrowSchema::empty();
-        $crate::ffi::call!($function($($argument,)* (&raw mut out).cast()))
-            .and_then(|()| $crate::ffi::import_schema(&out))
-    }};
-}
-
-pub(crate) use {call, get, make, schema, try_make};
+pub(crate) use {call, get, make, try_make};
 
 /// Takes over `error`, which a call gave together with `status`.
 pub(crate) unsafe fn check(status: sys::stk_status, error: *mut sys::stk_error) -> Result<()> {
@@ -178,16 +165,4 @@ impl Handle<sys::stk_bytes> {
 /// The first half of the pointer and size that the C API takes for text.
 pub(crate) fn chars(text: &str) -> *const c_char {
     text.as_ptr().cast()
-}
-
-pub(crate) fn unsupported(error: ArrowError) -> Error {
-    Error::new(ErrorKind::Unsupported, error)
-}
-
-pub(crate) fn import_schema(schema: &FFI_ArrowSchema) -> Result<SchemaRef> {
-    Schema::try_from(schema).map(Arc::new).map_err(unsupported)
-}
-
-pub(crate) fn export(array: &dyn Array) -> Result<(FFI_ArrowArray, FFI_ArrowSchema)> {
-    arrow_array::ffi::to_ffi(&array.to_data()).map_err(unsupported)
 }

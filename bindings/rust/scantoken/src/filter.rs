@@ -2,101 +2,17 @@ use std::ops::{BitAnd, BitOr, Not};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
 use scantoken_sys as sys;
 
-use crate::ffi::{self, Handle, call, chars, make};
-use crate::{Error, Result};
+use crate::ffi::{Handle, chars, make};
+use crate::{Error, Result, Value};
 
-/// A constant in a filter. It is converted exactly to its column's type.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Value {
-    /// SQL's `NULL`.
-    Null,
-    /// A boolean.
-    Bool(bool),
-    /// A whole number.
-    Int(i64),
-    /// Its exact binary value, so `0.1` is not the decimal 0.1.
-    Float(f64),
-    /// An exact number of any size, such as "-12.50".
-    Decimal(String),
-    /// Text.
-    Text(String),
-    /// Bytes.
-    Binary(Vec<u8>),
-    /// Days since 1970-01-01.
-    Date(i32),
-    /// An instant.
-    Timestamp {
-        /// Since 1970-01-01 00:00 UTC.
-        seconds: i64,
-        /// From 0 to 999,999,999 more.
-        nanoseconds: i32,
-    },
-}
-
-macro_rules! value_from {
-    ($($variant:ident($($type:ty),*) by $convert:path;)*) => {$($(
-        impl From<$type> for Value {
-            fn from(value: $type) -> Self {
-                Self::$variant($convert(value))
-            }
-        }
-    )*)*};
-}
-
-fn digits(number: impl ToString) -> String {
-    number.to_string()
-}
-
-value_from! {
-    Bool(bool) by Into::into;
-    Int(i8, i16, i32, i64, u8, u16, u32) by Into::into;
-    Float(f32, f64) by Into::into;
-    Decimal(u64, i128) by digits;
-    Text(&str, String) by Into::into;
-    Binary(&[u8], Vec<u8>) by Into::into;
-}
-
-impl<T: Into<Value>> From<Option<T>> for Value {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Null, Into::into)
-    }
-}
-
-impl Value {
-    fn add_to(&self, values: &Handle<sys::stk_values>) -> Result<()> {
-        let list = values.raw();
-        // SAFETY: the list is live, and each pointer is given with its own size.
-        unsafe {
-            match self {
-                Self::Null => call!(stk_values_add_null(list)),
-                Self::Bool(value) => call!(stk_values_add_bool(list, i32::from(*value))),
-                Self::Int(value) => call!(stk_values_add_int64(list, *value)),
-                Self::Float(value) => call!(stk_values_add_double(list, *value)),
-                Self::Decimal(text) => call!(stk_values_add_decimal(list, chars(text), text.len())),
-                Self::Text(text) => call!(stk_values_add_text(list, chars(text), text.len())),
-                Self::Binary(bytes) => {
-                    call!(stk_values_add_binary(list, bytes.as_ptr(), bytes.len()))
-                }
-                Self::Date(days) => call!(stk_values_add_date(list, *days)),
-                Self::Timestamp {
-                    seconds,
-                    nanoseconds,
-                } => call!(stk_values_add_timestamp(list, *seconds, *nanoseconds)),
-            }
-        }
-    }
-}
-
-/// A condition on rows, built from [`column`] and `&`, `|` and `!`, or parsed from text.
+/// A condition on rows, built from [`column()`] and `&`, `|` and `!`, or parsed from text.
 ///
 /// ```
 /// use scantoken::{Filter, column};
 ///
-/// let built = column("total").above(100) & !column("note").is_null();
+/// let built = column("total").gt(100) & column("note").is_not_null();
 /// let parsed: Filter = "total > 100 AND note IS NOT NULL".parse()?;
 /// # Ok::<(), scantoken::Error>(())
 /// ```
@@ -110,7 +26,8 @@ pub struct Filter(Node);
 enum Node {
     Text(Arc<str>),
     Test(Column, sys::stk_operator, Arc<[Value]>),
-    InArray(Column, ArrayRef),
+    #[cfg(feature = "arrow-60")]
+    InArray(Column, arrow_array::ArrayRef),
     All(Vec<Filter>),
     Any(Vec<Filter>),
     Not(Box<Filter>),
@@ -128,8 +45,7 @@ impl Filter {
     }
 
     pub(crate) fn build(&self) -> Result<Handle<sys::stk_filter>> {
-        // SAFETY: every handle is live until its call returns, and the library takes over the two
-        // Arrow structs, leaving them released.
+        // SAFETY: every handle is live until its call returns.
         unsafe {
             match &self.0 {
                 Node::Text(text) => make!(stk_filter_parse(chars(text), text.len())),
@@ -140,15 +56,9 @@ impl Filter {
                         .try_for_each(|value| value.add_to(&values))?;
                     column.build(*operator, &values)
                 }
+                #[cfg(feature = "arrow-60")]
                 Node::InArray(column, array) => {
-                    let values = make!(stk_values_new())?;
-                    let (mut array, mut schema) = ffi::export(array)?;
-                    call!(stk_values_add_array(
-                        values.raw(),
-                        (&raw mut schema).cast(),
-                        (&raw mut array).cast()
-                    ))?;
-                    column.build(sys::STK_OP_IN, &values)
+                    column.build(sys::STK_OP_IN, &crate::arrow::values_of(array)?)
                 }
                 Node::All(filters) | Node::Any(filters) => {
                     let built = filters
@@ -235,13 +145,13 @@ macro_rules! comparisons {
 
 impl Column {
     comparisons! {
-        equals STK_OP_EQUAL "=",
-        differs_from STK_OP_NOT_EQUAL "<>",
-        below STK_OP_LESS "<",
-        at_most STK_OP_LESS_EQUAL "<=",
-        above STK_OP_GREATER ">",
-        at_least STK_OP_GREATER_EQUAL ">=",
-        null_safe_equals STK_OP_NULL_SAFE_EQUAL "<=>",
+        eq STK_OP_EQUAL "=",
+        not_eq STK_OP_NOT_EQUAL "<>",
+        lt STK_OP_LESS "<",
+        lt_eq STK_OP_LESS_EQUAL "<=",
+        gt STK_OP_GREATER ">",
+        gt_eq STK_OP_GREATER_EQUAL ">=",
+        null_safe_eq STK_OP_NULL_SAFE_EQUAL "<=>",
         like STK_OP_LIKE "LIKE",
     }
 
@@ -261,13 +171,19 @@ impl Column {
     }
 
     /// `IN` the rows of an array, such as the keys of a join.
-    pub fn is_in_array(&self, array: ArrayRef) -> Filter {
+    #[cfg(feature = "arrow-60")]
+    pub fn is_in_array(&self, array: arrow_array::ArrayRef) -> Filter {
         Filter(Node::InArray(self.clone(), array))
     }
 
     /// SQL's `IS NULL`.
     pub fn is_null(&self) -> Filter {
         self.test(sys::STK_OP_IS_NULL, [])
+    }
+
+    /// SQL's `IS NOT NULL`.
+    pub fn is_not_null(&self) -> Filter {
+        !self.is_null()
     }
 
     fn test(

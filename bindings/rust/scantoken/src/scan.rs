@@ -1,24 +1,17 @@
 use std::sync::Arc;
 
-use arrow_schema::SchemaRef;
 use scantoken_sys as sys;
 
-use crate::ffi::{Handle, get, make, schema};
+use crate::ffi::{Handle, get, make};
 use crate::{Result, Token};
 
 /// A planned read. Without a limit, its tokens return each matching row exactly once.
 #[derive(Clone, Debug)]
-pub struct Scan(Arc<Handle<sys::stk_scan>>);
+pub struct Scan(pub(crate) Arc<Handle<sys::stk_scan>>);
 
 impl Scan {
     pub(crate) fn new(handle: Handle<sys::stk_scan>) -> Self {
         Self(Arc::new(handle))
-    }
-
-    /// The schema of every batch of every token.
-    pub fn schema(&self) -> Result<SchemaRef> {
-        // SAFETY: the handle is live.
-        unsafe { schema!(stk_scan_schema(self.0.raw())) }
     }
 
     /// Rows after pruning.

@@ -1,11 +1,10 @@
 use std::fmt;
 
-use arrow_schema::SchemaRef;
 use scantoken_sys as sys;
 
 use crate::cancel::Cancellable;
-use crate::ffi::{call, chars, make, schema};
-use crate::{Cancel, Result, Scan, StepLimits};
+use crate::ffi::{call, chars, make};
+use crate::{Cancel, OffsetLimits, Result, Scan};
 
 /// A position in a stream: one line of text, to be stored as it is. Equal positions are equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +21,24 @@ impl Offset {
 impl From<String> for Offset {
     fn from(text: String) -> Self {
         Self(text)
+    }
+}
+
+impl From<&str> for Offset {
+    fn from(text: &str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl From<Offset> for String {
+    fn from(offset: Offset) -> Self {
+        offset.0
+    }
+}
+
+impl AsRef<str> for Offset {
+    fn as_ref(&self) -> &str {
+        &self.0
     }
 }
 
@@ -42,12 +59,6 @@ impl Stream {
         Self(self.0.with(cancel))
     }
 
-    /// The schema of every batch.
-    pub fn schema(&self) -> Result<SchemaRef> {
-        // SAFETY: the handle is live.
-        unsafe { schema!(stk_stream_schema(self.0.raw())) }
-    }
-
     /// Where the stream begins. Store it: asking again later may give a later one.
     pub fn initial_offset(&self) -> Result<Offset> {
         // SAFETY: the handles are live.
@@ -56,7 +67,7 @@ impl Stream {
     }
 
     /// As far past `start` as `limits` allow; `start` itself if nothing is new.
-    pub fn next_offset(&self, Offset(start): &Offset, limits: &StepLimits) -> Result<Offset> {
+    pub fn next_offset(&self, Offset(start): &Offset, limits: &OffsetLimits) -> Result<Offset> {
         let limits = limits.options.build()?;
         // SAFETY: the handles are live, and the text is given with its size.
         let text = unsafe {

@@ -1,13 +1,11 @@
-use arrow_schema::SchemaRef;
 use scantoken_sys as sys;
 
 use crate::cancel::Cancellable;
-use crate::config::Options;
-use crate::ffi::{self, Handle, call, get, make, schema};
-use crate::{Cancel, Filter, Result, Scan, ScanConfig, Stream, StreamConfig, Strings};
+use crate::ffi::{self, Handle, call, get, make};
+use crate::{Cancel, Filter, Result, Scan, ScanConfig, Stream, StreamConfig};
 
 /// Something that a table may be able to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(u32)]
 pub enum Capability {
@@ -45,27 +43,6 @@ impl Table {
     pub fn can(&self, capability: Capability) -> bool {
         // SAFETY: the handle is live.
         unsafe { get!(stk_table_capabilities(self.0.raw())) & capability as u32 != 0 }
-    }
-
-    /// All columns, in the table's own types.
-    pub fn schema(&self) -> Result<SchemaRef> {
-        self.output_schema(Strings::Plain, false)
-    }
-
-    /// All columns, as a scan with these output types would give them.
-    pub fn output_schema(&self, strings: Strings, portable_types: bool) -> Result<SchemaRef> {
-        let options = Options::default()
-            .with("strings", strings)
-            .with("portable_types", portable_types)
-            .build()?;
-        // SAFETY: the handles are live.
-        unsafe {
-            schema!(stk_table_schema(
-                self.0.raw(),
-                options.raw(),
-                self.0.cancel()
-            ))
-        }
     }
 
     /// The schema and layout, as JSON.

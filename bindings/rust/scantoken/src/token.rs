@@ -3,10 +3,9 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use arrow_schema::SchemaRef;
 use scantoken_sys as sys;
 
-use crate::ffi::{self, Handle, chars, get, make, schema};
+use crate::ffi::{self, Handle, chars, get, make};
 use crate::{Error, Result};
 
 /// One part of a scan, which any process can read. It prints and parses as one line of base64.
@@ -77,12 +76,6 @@ impl Token {
     pub fn can_resume(&self) -> bool {
         // SAFETY: the handle is live.
         unsafe { get!(stk_token_can_resume(self.raw())) != 0 }
-    }
-
-    /// The schema of its batches.
-    pub fn schema(&self) -> Result<SchemaRef> {
-        // SAFETY: the handle is live.
-        unsafe { schema!(stk_token_schema(self.raw())) }
     }
 
     /// All that it says, as JSON.

@@ -1,10 +1,10 @@
 use crate::ffi::{Handle, call, chars, make};
-use crate::{Commit, HoldConfig, Result, Table, UpkeepConfig};
+use crate::{Commit, CompactConfig, ExpireConfig, HoldConfig, RepairConfig, Result, Table};
 
 macro_rules! chores {
-    ($($(#[$doc:meta])* $method:ident $function:ident,)*) => {$(
+    ($($(#[$doc:meta])* $method:ident($config:ty) $function:ident,)*) => {$(
         $(#[$doc])*
-        pub fn $method(&self, config: &UpkeepConfig) -> Result<String> {
+        pub fn $method(&self, config: &$config) -> Result<String> {
             let options = config.options.build()?;
             // SAFETY: the handles are live.
             unsafe { make!($function(self.0.raw(), options.raw(), self.0.cancel())) }.map(Handle::into_string)
@@ -66,11 +66,11 @@ impl Table {
 
     chores! {
         /// Rewrites overlapping, small and partly deleted files.
-        compact stk_table_compact,
+        compact(CompactConfig) stk_table_compact,
         /// Replaces missing or damaged replicas from good ones.
-        repair stk_table_repair,
+        repair(RepairConfig) stk_table_repair,
         /// Forgets old snapshots, and removes the files that nothing names.
-        expire stk_table_expire,
+        expire(ExpireConfig) stk_table_expire,
     }
 
     /// Removes the table, its history and its replicas for good.

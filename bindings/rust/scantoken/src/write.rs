@@ -1,11 +1,10 @@
-use arrow_array::{RecordBatch, StructArray};
 use scantoken_sys as sys;
 
-use crate::ffi::{self, Handle, call, get, make};
-use crate::{CommitConfig, Filter, Result, Table, WriteConfig};
+use crate::ffi::{Handle, call, get, make};
+use crate::{CommitConfig, DeleteConfig, Filter, Result, Table, WriterConfig};
 
 /// Opaque bytes that name rows which are durable but not yet visible. Any process can commit them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stage(Vec<u8>);
 
 impl Stage {
@@ -22,30 +21,42 @@ impl From<Vec<u8>> for Stage {
     }
 }
 
+impl From<Stage> for Vec<u8> {
+    fn from(stage: Stage) -> Self {
+        stage.0
+    }
+}
+
+impl AsRef<[u8]> for Stage {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
 /// Turns rows into a [`Stage`]. Dropping it discards them. After an error it keeps failing, so a
 /// stage never lacks rows.
 #[derive(Debug)]
 pub struct Writer {
     handle: Handle<sys::stk_writer>,
     /// Set if a batch could not even be handed to the library.
-    lost_batch: Result<()>,
+    pub(crate) lost_batch: Result<()>,
 }
 
 impl Writer {
-    /// Adds rows, whose columns are matched by name.
-    pub fn write(&mut self, batch: &RecordBatch) -> Result<()> {
-        self.lost_batch.clone()?;
-        let exported = ffi::export(&StructArray::from(batch.clone()));
-        let (mut array, mut schema) =
-            exported.inspect_err(|error| self.lost_batch = Err(error.clone()))?;
-        // SAFETY: the handle is ours alone, and the library takes over the two structs.
-        unsafe {
-            call!(stk_writer_write(
-                self.handle.raw(),
-                (&raw mut schema).cast(),
-                (&raw mut array).cast()
-            ))
-        }
+    /// Adds rows from any Arrow library: a struct array, whose columns are matched by name.
+    ///
+    /// # Safety
+    ///
+    /// The pointers are to valid structs of the Arrow C data interface, and `schema` describes
+    /// `batch`. Both are released when this returns, even on failure.
+    pub unsafe fn write_raw(
+        &mut self,
+        schema: *mut sys::ArrowSchema,
+        batch: *mut sys::ArrowArray,
+    ) -> Result<()> {
+        // SAFETY: the handle is ours alone, and the caller vouches for the rest.
+        let written = unsafe { call!(stk_writer_write(self.handle.raw(), schema, batch)) };
+        self.lost_batch.clone().and(written)
     }
 
     /// Makes the rows durable, for [`Table::commit`].
@@ -102,7 +113,7 @@ fn list_of(stages: &[Stage]) -> Result<Handle<sys::stk_stages>> {
 
 impl Table {
     /// Starts staging rows.
-    pub fn writer(&self, config: &WriteConfig) -> Result<Writer> {
+    pub fn writer(&self, config: &WriterConfig) -> Result<Writer> {
         let options = config.options.build()?;
         // SAFETY: the handles are live.
         let handle =
@@ -141,7 +152,7 @@ impl Table {
     }
 
     /// Deletes the rows that pass `filter`.
-    pub fn delete(&self, filter: &Filter, config: &CommitConfig) -> Result<Commit> {
+    pub fn delete(&self, filter: &Filter, config: &DeleteConfig) -> Result<Commit> {
         let (filter, options) = (filter.build()?, config.options.build()?);
         // SAFETY: the handles are live.
         unsafe {

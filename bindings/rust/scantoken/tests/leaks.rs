@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use scantoken::arrow_array::{RecordBatch, StringArray};
-use scantoken::{Client, CommitConfig, ScanConfig, Token, WriteConfig};
+use scantoken::{Client, CommitConfig, ScanConfig, Token, WriterConfig};
 
 fn resident_kib() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
@@ -25,7 +25,7 @@ fn reading_100_000_tokens_leaks_no_memory_or_descriptors() -> Result<(), Box<dyn
     let client = Client::new()?;
     let spec = r#"{"columns": [{"name": "key", "type": "string"}], "primary_key": ["key"]}"#;
     let table = client.create_table(folder.path().join("t").to_str().unwrap(), spec)?;
-    let mut writer = table.writer(&WriteConfig::new())?;
+    let mut writer = table.writer(&WriterConfig::new())?;
     writer.write(&RecordBatch::try_from_iter([(
         "key",
         Arc::new(StringArray::from(vec!["a", "b"])) as _,

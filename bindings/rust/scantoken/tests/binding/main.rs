@@ -1,5 +1,6 @@
 //! The safe API, against a `tablets` table that each test makes for itself.
 
+mod coverage;
 mod reading;
 mod writing;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use scantoken::arrow_array::cast::AsArray;
 use scantoken::arrow_array::types::Int64Type;
 use scantoken::arrow_array::{ArrayRef, Int64Array, RecordBatch, StringArray};
-use scantoken::{Client, CommitConfig, Scan, ScanConfig, Stage, Table, Token, WriteConfig};
+use scantoken::{Client, CommitConfig, Scan, ScanConfig, Stage, Table, Token, WriterConfig};
 
 struct Fixture {
     folder: tempfile::TempDir,
@@ -50,14 +51,14 @@ impl Fixture {
         fixture
     }
 
-    fn stage(&self, batch: &RecordBatch, config: &WriteConfig) -> Stage {
+    fn stage(&self, batch: &RecordBatch, config: &WriterConfig) -> Stage {
         let mut writer = self.table.writer(config).unwrap();
         writer.write(batch).unwrap();
         writer.stage().unwrap()
     }
 
     fn insert(&self, ids: Range<i64>) {
-        let stage = self.stage(&rows(ids), &WriteConfig::new());
+        let stage = self.stage(&rows(ids), &WriterConfig::new());
         self.table.commit(&[stage], &CommitConfig::new()).unwrap();
     }
 

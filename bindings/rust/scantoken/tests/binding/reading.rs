@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use scantoken::arrow_array::cast::AsArray;
+use scantoken::arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use scantoken::arrow_array::{Int64Array, RecordBatchReader};
 use scantoken::*;
 
@@ -11,15 +12,19 @@ fn typed_filters_select_what_their_text_does() {
     let fixture = Fixture::new();
     let (id, name) = (column("id"), column("name"));
     let cases = [
-        (id.equals(5) | id.above(997.5), "id IN (5, 998, 999)", 3),
+        (id.eq(5) | id.gt(997.5), "id IN (5, 998, 999)", 3),
         (
-            id.at_least(Value::Decimal("1.5".into())) & id.below(4u64),
+            id.gt_eq(Value::Decimal("1.5".into())) & id.lt(4u64),
             "id IN (2, 3)",
             2,
         ),
-        (id.at_most(2) & id.differs_from(1), "id IN (0, 2)", 2),
-        (id.between(5, 30) & name.is_null(), "id IN (9, 19, 29)", 3),
-        (name.null_safe_equals(None::<&str>), "name IS NULL", 100),
+        (id.lt_eq(2) & id.not_eq(1), "id IN (0, 2)", 2),
+        (
+            id.between(5, 30) & !name.is_not_null(),
+            "id IN (9, 19, 29)",
+            3,
+        ),
+        (name.null_safe_eq(None::<&str>), "name IS NULL", 100),
         (
             name.starts_with("\u{1F980}12") & !name.like("%0"),
             "id = 12 OR id BETWEEN 121 AND 128",
@@ -35,10 +40,11 @@ fn typed_filters_select_what_their_text_does() {
             "id IN (2, 3)",
             2,
         ),
+        (id.lt(20) & name.is_null(), "id IN (9, 19)", 2),
         (Filter::any([]), "FALSE", 0),
         (
             (0..50_000)
-                .map(|n| id.equals(n * 400))
+                .map(|n| id.eq(n * 400))
                 .reduce(|a, b| a | b)
                 .unwrap(),
             "id IN (0, 400, 800)",
@@ -67,12 +73,12 @@ fn dates_instants_and_booleans_reach_the_filter() {
             ["date", "timestamp", "bool"].map(add).join(",")
         ))
         .unwrap();
-    let built = column("date_").equals(Value::Date(-1))
-        | column("timestamp_").equals(Value::Timestamp {
+    let built = column("date_").eq(Value::Date(-1))
+        | column("timestamp_").eq(Value::Timestamp {
             seconds: 61,
             nanoseconds: 5000,
         })
-        | column("bool_").equals(true);
+        | column("bool_").eq(true);
     let text = "date_ = '1969-12-31' OR timestamp_ = '1970-01-01 00:01:01.000005' OR bool_";
     let token = |filter| fixture.token(ScanConfig::new().snapshot(Snapshot::Latest).filter(filter));
     assert_eq!(token(built), token(text.parse().unwrap()));
@@ -120,12 +126,15 @@ fn a_scanner_moves_to_a_thread_and_its_batches_outlive_every_handle() {
     ];
 
     let fixture = Fixture::new();
-    let token = fixture.token(ScanConfig::new().batch_rows(7).strings(Strings::View));
+    let token = fixture.token(ScanConfig::new().batch_rows(7).strings(StringLayout::View));
     let client = Client::with_config(&ClientConfig::new().memory_limit(64 << 20)).unwrap();
     let reader: Box<dyn RecordBatchReader + Send> = Box::new(client.open(&token).unwrap());
     assert_eq!(
         reader.schema(),
-        fixture.table.output_schema(Strings::View, false).unwrap()
+        fixture
+            .table
+            .schema_with_config(&SchemaConfig::new().strings(StringLayout::View))
+            .unwrap()
     );
     drop((client, token));
     let batches: Vec<_> = std::thread::spawn(|| reader.map(Result::unwrap).collect())
@@ -162,20 +171,45 @@ fn a_cancelled_scanner_keeps_failing_and_resumes_from_its_checkpoint() {
     let cancel = Cancel::new().unwrap();
     let client = fixture.client.with_cancel(&cancel);
     let table = client
-        .table(fixture.folder.path().join("t").to_str().unwrap())
+        .open_table(fixture.folder.path().join("t").to_str().unwrap())
         .unwrap();
     let mut scanner = client.open(&fixture.token(ScanConfig::new())).unwrap();
-    let mut ids = ids_in(&scanner.next_rows(123).unwrap().unwrap());
+    let mut ids = ids_in(&scanner.next_batch_at_most(123).unwrap().unwrap());
     std::thread::spawn(move || cancel.request()).join().unwrap();
 
     let kinds = scanner
         .by_ref()
         .take(3)
-        .map(|batch| Error::within(&batch.unwrap_err()).unwrap().kind());
+        .map(|batch| Error::downcast_from(&batch.unwrap_err()).unwrap().kind());
     assert!(kinds.eq([ErrorKind::Cancelled; 3]));
     assert_eq!(table.schema().unwrap_err().kind(), ErrorKind::Cancelled);
     ids.extend(fixture.read(&scanner.checkpoint().unwrap().unwrap()));
     assert!(ids.into_iter().eq(0..1000));
+}
+
+#[test]
+fn an_exported_stream_shares_its_place_with_the_scanner_and_outlives_it() {
+    let fixture = Fixture::new();
+    let token = fixture.token(ScanConfig::new().batch_rows(100));
+    let mut scanner = fixture.client.open(&token).unwrap();
+    let mut stream = FFI_ArrowArrayStream::empty();
+    // SAFETY: the struct is the C interface's, and only this thread uses the two.
+    unsafe { scanner.export_stream((&raw mut stream).cast()) }.unwrap();
+    let mut reader = RecordBatchStreamReader::try_new(stream).unwrap();
+
+    assert!(
+        ids_in(&reader.next().unwrap().unwrap())
+            .into_iter()
+            .eq(0..100)
+    );
+    let rest = scanner.checkpoint().unwrap().unwrap();
+    drop(scanner);
+    assert!(fixture.read(&rest).into_iter().eq(100..1000));
+    assert!(
+        reader
+            .flat_map(|batch| ids_in(&batch.unwrap()))
+            .eq(100..1000)
+    );
 }
 
 #[test]
@@ -189,12 +223,7 @@ fn split_and_narrow_keep_every_row_and_the_root() {
             .iter()
             .all(|part| part.root_id() == token.id() && part.can_resume())
     );
-    let narrow = |part| {
-        fixture
-            .client
-            .narrow(part, &column("id").below(300))
-            .unwrap()
-    };
+    let narrow = |part| fixture.client.narrow(part, &column("id").lt(300)).unwrap();
     let narrowed: Vec<_> = parts.iter().filter_map(narrow).collect();
     assert_eq!(narrowed.len(), 2);
     assert!(

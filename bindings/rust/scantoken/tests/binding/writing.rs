@@ -7,7 +7,7 @@ use crate::{Fixture, rows};
 #[test]
 fn a_commit_is_atomic_and_idempotent() {
     let fixture = Fixture::new();
-    let upsert = WriteConfig::new()
+    let upsert = WriterConfig::new()
         .mode(WriteMode::Upsert)
         .lease(Duration::from_secs(60));
     let stages = [
@@ -22,7 +22,7 @@ fn a_commit_is_atomic_and_idempotent() {
     );
     assert!(fixture.table.commit(&stages, &config).unwrap().repeated);
 
-    let clash = [fixture.stage(&rows(1009..1020), &WriteConfig::new())];
+    let clash = [fixture.stage(&rows(1009..1020), &WriterConfig::new())];
     let error = fixture
         .table
         .commit(&clash, &CommitConfig::new())
@@ -46,13 +46,13 @@ fn a_hold_keeps_a_snapshot_until_it_is_released() {
         )
         .unwrap();
     let deleted = table
-        .delete(&column("id").at_least(10), &CommitConfig::new())
+        .delete(&column("id").gt_eq(10), &DeleteConfig::new())
         .unwrap();
     assert_eq!(deleted.rows_deleted, 990);
 
-    let now = UpkeepConfig::new().older_than(Duration::ZERO);
-    table.compact(&UpkeepConfig::new()).unwrap();
-    table.repair(&UpkeepConfig::new()).unwrap();
+    let now = ExpireConfig::new().older_than(Duration::ZERO);
+    table.compact(&CompactConfig::new()).unwrap();
+    table.repair(&RepairConfig::new()).unwrap();
     table.expire(&now).unwrap();
     assert!(table.history().unwrap().contains("audit"));
     assert_eq!(fixture.ids(before).len(), 1000);
@@ -76,7 +76,7 @@ fn a_hold_keeps_a_snapshot_until_it_is_released() {
 #[test]
 fn a_stream_gives_the_snapshot_and_then_each_commit() {
     let fixture = Fixture::new();
-    let scan = ScanConfig::new().filter(column("id").at_least(500));
+    let scan = ScanConfig::new().filter(column("id").gt_eq(500));
     let stream = fixture
         .table
         .stream(&scan, &StreamConfig::new().hold("follower"))
@@ -84,10 +84,10 @@ fn a_stream_gives_the_snapshot_and_then_each_commit() {
     assert!(stream.schema().unwrap().field_with_name("_change").is_ok());
     let mut offset = stream.initial_offset().unwrap();
     fixture.insert(1000..1100);
-    let ceiling = stream.next_offset(&offset, &StepLimits::new()).unwrap();
+    let ceiling = stream.next_offset(&offset, &OffsetLimits::new()).unwrap();
     fixture.insert(1100..1200);
 
-    let limits = StepLimits::new().max_rows(300).ceiling(&ceiling);
+    let limits = OffsetLimits::new().max_rows(300).ceiling(&ceiling);
     let mut ids = Vec::new();
     while offset != ceiling {
         let next = stream.next_offset(&offset, &limits).unwrap();
