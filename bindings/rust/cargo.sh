@@ -16,11 +16,12 @@ need_rust() {
     --channel conda-forge "rust>=1.$least" >&2
 }
 
-# build_example NAME: builds against the staged library, and prints the program's path.
+# build_example NAME [--release]: builds against the staged library, and prints the program's path.
 build_example() {
-  (cd "$RUST" && cargo build --quiet --locked --all-features --example "$1") || return
+  local profile=${2:---debug}
+  (cd "$RUST" && cargo build --quiet --locked --all-features --example "$@") || return
   # Checkouts share the target folder, and each has its own library.
-  install -m 755 "$CARGO_TARGET_DIR/debug/examples/$1" "$ROOT/build/rust-$1.$$"
+  install -m 755 "$CARGO_TARGET_DIR/${profile#--}/examples/$1" "$ROOT/build/rust-$1.$$"
   mv "$ROOT/build/rust-$1.$$" "$ROOT/build/rust-$1"
   echo "$ROOT/build/rust-$1"
 }

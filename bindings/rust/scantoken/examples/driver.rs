@@ -6,7 +6,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use arrow_ipc::writer::StreamWriter;
-use scantoken::{Client, ScanConfig, StringLayout, Token};
+use scantoken::{
+    Client, ClientConfig, CommitConfig, Offset, ScanConfig, Stage, StreamConfig, StringLayout,
+    Token,
+};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -77,14 +80,52 @@ fn time(client: &Client) -> Outcome {
     Ok(())
 }
 
+fn step(client: &Client, table: &str, start: &Offset, end: &Offset, options: &[&str]) -> Outcome {
+    let config = match options
+        .first()
+        .and_then(|option| option.strip_prefix("state_dir="))
+    {
+        Some(folder) => StreamConfig::new().state_dir(folder),
+        None => StreamConfig::new().resume(start),
+    };
+    let stream = client
+        .open_table(table)?
+        .stream(&ScanConfig::new(), &config)?;
+    for token in stream.scan(start, end)?.tokens() {
+        println!("{}", token?);
+    }
+    Ok(())
+}
+
+fn commit(client: &Client, table: &str, files: &[&str]) -> Outcome {
+    let stages = files
+        .iter()
+        .map(|path| std::fs::read(path).map(Stage::from));
+    let stages = stages.collect::<Result<Vec<_>, _>>()?;
+    let commit = client
+        .open_table(table)?
+        .commit(&stages, &CommitConfig::new())?;
+    println!("{} {}", commit.version, u8::from(commit.repeated));
+    Ok(())
+}
+
 fn run(arguments: &[&str]) -> Outcome {
-    let client = Client::new()?;
+    let mut config = ClientConfig::new();
+    if let Ok(remap) = std::env::var("DRIVER_REMAP") {
+        let (from, to) = remap.split_once('=').ok_or("DRIVER_REMAP is FROM=TO")?;
+        config = config.remap(from, to);
+    }
+    let client = Client::with_config(&config)?;
     match arguments {
         ["plan", table, filter, options @ ..] => plan(&client, table, filter, options),
         ["read", path] => read(&client, path, u64::MAX),
         ["read", path, max_rows] => read(&client, path, max_rows.parse()?),
         ["time"] => time(&client),
-        _ => Err("usage: plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time".into()),
+        ["step", table, start, end, options @ ..] => {
+            step(&client, table, &(*start).into(), &(*end).into(), options)
+        }
+        ["commit", table, files @ ..] => commit(&client, table, files),
+        _ => Err("name a command: plan, read, step, commit or time".into()),
     }
 }
 
