@@ -26,7 +26,7 @@ Result<ArrayPtr> CopyColumn(const ArrayPtr& column, arrow::MemoryPool* pool) {
 
 }  // namespace
 
-Status ExportSchema(const arrow::Schema& schema, ArrowSchema* out) {
+Status ExportColumns(const arrow::Schema& schema, ArrowSchema* out) {
   return arrow::ExportSchema(schema, out);
 }
 

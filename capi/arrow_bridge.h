@@ -21,7 +21,7 @@ class Releaser {
   Struct* struct_;
 };
 
-Status ExportSchema(const arrow::Schema& schema, ArrowSchema* out);
+Status ExportColumns(const arrow::Schema& schema, ArrowSchema* out);
 /// The schema of the batches that `spec` gives.
 Status ExportOutputSchema(const ReadSpec& spec, ArrowSchema* out);
 Status ExportBatch(const arrow::RecordBatch& batch, ArrowArray* out);

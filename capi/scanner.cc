@@ -117,7 +117,7 @@ void stk_scanner_free(stk_scanner* scanner) { delete scanner; }
 stk_status stk_scanner_schema(stk_scanner* scanner, ArrowSchema* out, stk_error** error) {
   return Guard(out, error, [&] {
     STK_REQUIRE(scanner);
-    return ExportSchema(*scanner->value->schema(), out);
+    return ExportColumns(*scanner->value->schema(), out);
   });
 }
 

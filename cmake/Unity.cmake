@@ -4,6 +4,10 @@
 function(scantoken_unify_targets directory)
   get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target ${targets})
+    # A test links only those parts of it whose core folders it has.
+    if(target STREQUAL test_support)
+      continue()
+    endif()
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources INCLUDE REGEX "^/.*\\.cc$")
     # Highway includes this file once for each instruction set.

@@ -55,7 +55,7 @@ need_jdk() { command -v javac >/dev/null || need_packages default-jdk-headless; 
 
 # configure FOLDER [CMAKE_OPTION...]: sets up the machine and a build folder.
 configure() {
-  need_packages g++ cmake ninja-build ccache pkg-config python3-pip python3-venv \
+  need_packages g++ cmake ninja-build ccache mold pkg-config python3-pip python3-venv \
     flatbuffers-compiler libflatbuffers-dev libcli11-dev libcmocka-dev libgtest-dev libhwy-dev \
     libroaring-dev libxxhash-dev nlohmann-json3-dev
   [[ -d $ARROW_DIR ]] ||
