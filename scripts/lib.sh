@@ -166,14 +166,16 @@ list_files() {
   fi
 }
 
-# keeps_baseline NAME: fails unless standard input, a listing of an interface, has every line of
-# compat/NAME. Additions pass.
-keeps_baseline() {
-  local lost
-  [[ -s $ROOT/compat/$1 ]] || die "compat/$1 is missing"
-  lost=$(LC_ALL=C comm -13 <(LC_ALL=C sort -u) <(LC_ALL=C sort -u "$ROOT/compat/$1"))
+# keeps_all FILE: fails unless standard input, a listing of an interface, has every line of FILE.
+keeps_all() {
+  local released lost
+  released=$(LC_ALL=C sort -u "$1")
+  [[ -n $released ]] || die "the baseline $1 is empty"
+  lost=$(LC_ALL=C comm -13 <(LC_ALL=C sort -u) <(echo "$released"))
   [[ -z $lost ]] || die "released, but now changed or gone (see docs/compatibility.md):"$'\n'"$lost"
 }
+
+keeps_baseline() { keeps_all "$ROOT/compat/$1"; }
 
 # run_each FOLDER [ARGUMENT...]: runs every script in scripts/FOLDER; fails at the end if any did.
 run_each() {
