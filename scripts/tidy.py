@@ -17,7 +17,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-TIDY = "clang-tidy-19"
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
@@ -41,12 +40,13 @@ def default_flags(source: Path) -> list[str]:
 
 
 class Linter:
-    def __init__(self, build: Path, cache: Path) -> None:
+    def __init__(self, program: str, build: Path, cache: Path) -> None:
+        self.program = program
         self.cache = cache
         self.flags = read_flags(build)
         self.include_folders = [ROOT, ROOT / "capi/include", build / "generated"]
         self.includes = functools.cache(self._includes)
-        self.version = subprocess.check_output([TIDY, "--version"]).splitlines()[0]
+        self.version = subprocess.check_output([program, "--version"]).splitlines()[0]
 
     def _includes(self, file: Path) -> list[Path]:
         names = [name.decode() for name in INCLUDE.findall(file.read_bytes())]
@@ -87,7 +87,14 @@ class Linter:
         marker = self.marker(source, flags)
         if marker.exists():
             return True
-        command = [TIDY, "--quiet", str(source), "--", *flags, "-Wno-unknown-warning-option"]
+        command = [
+            self.program,
+            "--quiet",
+            str(source),
+            "--",
+            *flags,
+            "-Wno-unknown-warning-option",
+        ]
         result = subprocess.run(command, capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stdout or result.stderr, end="", flush=True)
@@ -99,6 +106,7 @@ class Linter:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", required=True)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--jobs", type=int, default=1)
@@ -106,7 +114,7 @@ def main() -> int:
     arguments = parser.parse_args()
 
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    linter = Linter(arguments.build, arguments.cache)
+    linter = Linter(arguments.program, arguments.build, arguments.cache)
     sources = linter.sources_for([file.resolve() for file in arguments.files])
     with ThreadPoolExecutor(arguments.jobs) as pool:
         clean = sum(pool.map(linter.check, sources))
