@@ -41,7 +41,8 @@ Result<Position> PositionOf(const StreamPosition& stored) {
 Result<ColumnIds> ColumnsOf(const StreamPosition& stored) {
   ColumnIds columns;
   for (const auto& [field, value] : stored.fields) {
-    if (!field.starts_with('c')) continue;
+    // Any other name may be a later release's optional field.
+    if (field.size() < 2 || field[0] != 'c' || field[1] < '0' || field[1] > '9') continue;
     const int64_t id = ParseInteger(std::string_view(field).substr(1)).value_or(0);
     STK_ASSIGN(const std::string name, stored.Text(field));
     if (id < 1 || id >= kChangeId || field != StoredName(static_cast<uint32_t>(id)) ||

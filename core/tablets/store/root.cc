@@ -33,9 +33,13 @@ Result<Root> LoadRoot(const Context& context, const Uri& table, int64_t version)
   STK_TRY(context.cancel.Check());
   const Uri uri = Layout{table}.root(version);
   STK_ASSIGN(const std::string bytes, ReadSealed(context, uri));
+  // First, since a feature may change the meaning of all else.
+  if (const auto* stored = VerifyFlat<manifest::Root>(bytes, manifest::RootIdentifier())) {
+    STK_TRY(CheckFeatures(GetList(stored->read_features()), kLastReadFeature,
+                          "reading " + table.Display()));
+  }
   std::optional<Root> root = DecodeRoot(bytes);
   if (!root || root->version != version) return Damaged(uri);
-  STK_TRY(CheckFeatures(root->read_features, kLastReadFeature, "reading " + table.Display()));
   return *std::move(root);
 }
 
