@@ -1,10 +1,15 @@
 """Each language has a driver, a program that scripts/driver/LANGUAGE.sh builds. It takes:
 
 plan TABLE FILTER [KEY=VALUE...]  Prints the tokens, one a line. An empty FILTER is none.
+step TABLE START END [state_dir=DIR]
+                                  Prints the tokens of a stream's scan between two offsets.
+commit TABLE FILE...              Commits the stages in the files, and prints "VERSION REPEATED".
 read OUT [MAX_ROWS]               Writes the rows of the tokens on standard input to OUT, as an
                                   Arrow IPC stream. At MAX_ROWS it stops and prints those left.
 time                              For each line of standard input, reads its tokens, which have
                                   spaces between, and at once prints "ROWS SECONDS".
+
+The variable DRIVER_REMAP gives its client a remap.
 """
 
 import itertools
@@ -15,6 +20,7 @@ import subprocess
 import pyarrow as pa
 import pytest
 import samples
+from golden import RELEASES, GoldenCopy
 
 
 class Driver:
@@ -66,3 +72,15 @@ def sample(request, tmp_path_factory):
 @pytest.fixture(scope="session")
 def parquet_sample(tmp_path_factory):
     return samples.make("parquet", tmp_path_factory.mktemp("parquet"))
+
+
+@pytest.fixture(params=RELEASES)
+def golden(request, tmp_path, monkeypatch):
+    copy = GoldenCopy(request.param, tmp_path / "golden")
+    monkeypatch.setenv("DRIVER_REMAP", copy.remap)
+    return copy
+
+
+@pytest.fixture(params=["c", "go", "rust", "java"])
+def each_driver(request, driver):
+    return driver(request.param)

@@ -50,7 +50,7 @@ static void drop_tokens(void) {
   while (token_count > 0) stk_token_free(tokens[--token_count]);
 }
 
-static void plan(const char* uri, const char* where, char** settings) {
+static stk_options* parse_options(char** settings) {
   stk_options* options;
   CHECK(stk_options_new, &options);
   for (; *settings != NULL; settings++) {
@@ -59,14 +59,10 @@ static void plan(const char* uri, const char* where, char** settings) {
     CHECK(stk_options_add, options, *settings, (size_t)(equals - *settings), equals + 1,
           strlen(equals + 1));
   }
-  stk_filter* filter = NULL;
-  if (*where != '\0') {
-    CHECK(stk_filter_parse, where, strlen(where), &filter);
-  }
-  stk_table* table;
-  stk_scan* scan;
-  CHECK(stk_table_open, client, uri, strlen(uri), NULL, NULL, NULL, &table);
-  CHECK(stk_scan_new, table, options, filter, NULL, &scan);
+  return options;
+}
+
+static void print_and_free(stk_scan* scan) {
   for (size_t index = 0; index < stk_scan_token_count(scan); index++) {
     stk_token* token;
     CHECK(stk_scan_token, scan, index, &token);
@@ -74,9 +70,62 @@ static void plan(const char* uri, const char* where, char** settings) {
     stk_token_free(token);
   }
   stk_scan_free(scan);
+}
+
+static stk_table* open_table(const char* uri) {
+  stk_table* table;
+  CHECK(stk_table_open, client, uri, strlen(uri), NULL, NULL, NULL, &table);
+  return table;
+}
+
+static void plan(const char* uri, const char* where, char** settings) {
+  stk_options* options = parse_options(settings);
+  stk_filter* filter = NULL;
+  if (*where != '\0') {
+    CHECK(stk_filter_parse, where, strlen(where), &filter);
+  }
+  stk_table* table = open_table(uri);
+  stk_scan* scan;
+  CHECK(stk_scan_new, table, options, filter, NULL, &scan);
+  print_and_free(scan);
   stk_table_free(table);
   stk_filter_free(filter);
   stk_options_free(options);
+}
+
+static void plan_step(const char* uri, const char* start, const char* end, char** settings) {
+  stk_options* options = parse_options(settings);
+  if (*settings == NULL) {
+    CHECK(stk_options_add, options, "resume", strlen("resume"), start, strlen(start));
+  }
+  stk_table* table = open_table(uri);
+  stk_stream* stream;
+  stk_scan* scan;
+  CHECK(stk_stream_new, table, options, NULL, NULL, &stream);
+  CHECK(stk_stream_scan, stream, start, strlen(start), end, strlen(end), NULL, &scan);
+  print_and_free(scan);
+  stk_stream_free(stream);
+  stk_table_free(table);
+  stk_options_free(options);
+}
+
+static void commit_files(const char* uri, char** paths) {
+  stk_stages* stages;
+  CHECK(stk_stages_new, &stages);
+  for (; *paths != NULL; paths++) {
+    uint8_t bytes[4096];
+    FILE* file = fopen(*paths, "rb");
+    if (file == NULL) fail("NOT_FOUND", *paths);
+    CHECK(stk_stages_add, stages, bytes, fread(bytes, 1, sizeof bytes, file));
+    fclose(file);
+  }
+  stk_table* table = open_table(uri);
+  stk_commit* commit;
+  CHECK(stk_table_commit, table, stages, NULL, NULL, &commit);
+  printf("%" PRId64 " %" PRId32 "\n", stk_commit_version(commit), stk_commit_was_repeated(commit));
+  stk_commit_free(commit);
+  stk_table_free(table);
+  stk_stages_free(stages);
 }
 
 /* Gives the rows read, and prints a checkpoint if `room` ran out. `file` may be NULL. */
@@ -137,16 +186,31 @@ static void time_passes(void) {
   }
 }
 
+static void make_client(void) {
+  const char* remap = getenv("DRIVER_REMAP");
+  stk_options* options;
+  CHECK(stk_options_new, &options);
+  if (remap != NULL) {
+    CHECK(stk_options_add, options, "remap", strlen("remap"), remap, strlen(remap));
+  }
+  CHECK(stk_client_new, options, &client);
+  stk_options_free(options);
+}
+
 int main(int argc, char** argv) {
-  CHECK(stk_client_new, NULL, &client);
+  make_client();
   if (argc >= 4 && strcmp(argv[1], "plan") == 0) {
     plan(argv[2], argv[3], argv + 4);
+  } else if (argc >= 5 && strcmp(argv[1], "step") == 0) {
+    plan_step(argv[2], argv[3], argv[4], argv + 5);
+  } else if (argc >= 4 && strcmp(argv[1], "commit") == 0) {
+    commit_files(argv[2], argv + 3);
   } else if ((argc == 3 || argc == 4) && strcmp(argv[1], "read") == 0) {
     read_rows(argv[2], argc == 4 ? atoll(argv[3]) : INT64_MAX);
   } else if (argc == 2 && strcmp(argv[1], "time") == 0) {
     time_passes();
   } else {
-    fail("usage", "driver plan TABLE FILTER [KEY=VALUE...] | read OUT [MAX_ROWS] | time");
+    fail("usage", "driver plan | step | commit | read | time; see conftest.py");
   }
   drop_tokens();
   free(tokens);

@@ -80,7 +80,7 @@ def new_client(**settings: object) -> Handle:
     return Handle("client", "client_new", options(**settings))
 
 
-def open_table(client: Handle, path: Path | str, **settings: object) -> Handle:
+def open_table(client: Handle, path: Path | str, /, **settings: object) -> Handle:
     return Handle("table", "table_open", client, path, options(**settings), None, None)
 
 
@@ -94,7 +94,14 @@ def parse_filter(text: str | bytes) -> Handle:
 
 def plan(table: Handle, where: Handle | str | None = None, **settings: object) -> list[Handle]:
     condition = parse_filter(where) if where and isinstance(where, str) else where or None
-    scan = Handle("scan", "scan_new", table, options(**settings), condition, None)
+    return tokens_of(Handle("scan", "scan_new", table, options(**settings), condition, None))
+
+
+def plan_step(stream: Handle, start: bytes, end: bytes) -> list[Handle]:
+    return tokens_of(Handle("scan", "stream_scan", stream, start, end, None))
+
+
+def tokens_of(scan: Handle) -> list[Handle]:
     return [Handle("token", "scan_token", scan, i) for i in range(lib.stk_scan_token_count(scan))]
 
 
@@ -153,14 +160,15 @@ def stage(table: Handle, rows: Iterable[Any], **settings: object) -> bytes:
     return bytes_from("writer_stage", writer)
 
 
-def stages_of(staged: bytes) -> Handle:
+def stages_of(*staged: bytes) -> Handle:
     stages = Handle("stages", "stages_new")
-    call("stages_add", stages, staged)
+    for each in staged:
+        call("stages_add", stages, each)
     return stages
 
 
-def commit(table: Handle, staged: bytes, **settings: object) -> None:
-    Handle("commit", "table_commit", table, stages_of(staged), options(**settings), None)
+def commit(table: Handle, *staged: bytes, **settings: object) -> Handle:
+    return Handle("commit", "table_commit", table, stages_of(*staged), options(**settings), None)
 
 
 def write(table: Handle, rows: Iterable[Any], **settings: object) -> None:

@@ -85,10 +85,22 @@ class Sample(NamedTuple):
     rows: pa.Table
 
 
+def draw_rows(format, count):
+    draw = random.Random(1)
+    columns = {
+        name: pa.array(draw.choices([None, *values], k=count), kind)
+        for name, (kind, values) in COLUMNS[format].items()
+    }
+    return pa.table({"id": range(count), **columns})
+
+
+def spec_columns(rows):
+    return [{"name": name, "type": "int64" if name == "id" else name} for name in rows.column_names]
+
+
 def write_tablets(path, rows):
-    columns = [{"name": name, "type": name} for name in rows.column_names[1:]]
     spec = {
-        "columns": [{"name": "id", "type": "int64"}, *columns],
+        "columns": spec_columns(rows),
         "primary_key": ["id"],
         "range": {"splits": [[ROWS // 3], [2 * ROWS // 3]]},
     }
@@ -102,12 +114,7 @@ def write_tablets(path, rows):
 
 def make(format, folder):
     """Three files or tablets, in order of id."""
-    draw = random.Random(1)
-    columns = {
-        name: pa.array(draw.choices([None, *values], k=ROWS), kind)
-        for name, (kind, values) in COLUMNS[format].items()
-    }
-    rows = pa.table({"id": range(ROWS), **columns})
+    rows = draw_rows(format, ROWS)
     path = folder / "table 🦀"
     if format == "tablets":
         write_tablets(path, rows)
