@@ -1,4 +1,4 @@
-/* Arrow's C structs, one node at a time: Java walks the trees. */
+/* Arrow's C structs, as Java reads and fills them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,26 +38,19 @@ typedef struct ArrowArray Array;
 DEFINE_TREE(Schema)
 DEFINE_TREE(Array)
 
-/* `count` numbers, then two lists of pointers. */
-static jlongArray numbers(JNIEnv* env, const jlong* head, jsize count, const void* first,
-                          jsize first_count, const void* second, jsize second_count) {
-  _Static_assert(sizeof(void*) == sizeof(jlong), "pointers are copied as longs");
-  jlongArray out = (*env)->NewLongArray(env, count + first_count + second_count);
-  if (out == NULL) return NULL;
-  (*env)->SetLongArrayRegion(env, out, 0, count, head);
-  if (first_count > 0) (*env)->SetLongArrayRegion(env, out, count, first_count, first);
-  if (second_count > 0)
-    (*env)->SetLongArrayRegion(env, out, count + first_count, second_count, second);
-  return out;
-}
-
 NATIVE(jlong, schemaNew) { return address_of(allocate(env, sizeof(Schema))); }
 NATIVE(void, schemaFree, jlong schema) { free_Schema(ptr(schema)); }
 
 NATIVE(jlongArray, schemaNode, jlong schema) {
   const Schema* node = ptr(schema);
+  _Static_assert(sizeof(void*) == sizeof(jlong), "pointers are copied as longs");
   const jlong head[] = {node->flags, address_of(node->dictionary)};
-  return numbers(env, head, 2, node->children, (jsize)node->n_children, NULL, 0);
+  const jsize children = (jsize)node->n_children;
+  jlongArray out = (*env)->NewLongArray(env, 2 + children);
+  if (out == NULL) return NULL;
+  (*env)->SetLongArrayRegion(env, out, 0, 2, head);
+  if (children > 0) (*env)->SetLongArrayRegion(env, out, 2, children, (jlong*)node->children);
+  return out;
 }
 
 NATIVE(jbyteArray, schemaFormat, jlong schema) {
@@ -98,13 +91,39 @@ NATIVE(void, schemaFill, jlong schema, jbyteArray texts, jint name_at, jint meta
 NATIVE(jlong, arrayNew) { return address_of(allocate(env, sizeof(Array))); }
 NATIVE(void, arrayFree, jlong array) { free_Array(ptr(array)); }
 
-NATIVE(jlongArray, arrayNode, jlong array) {
+enum { kNodeHead = 5 };
+
+static jsize tree_size(const Array* node) {
+  jsize size = kNodeHead + (jsize)node->n_buffers;
+  for (int64_t i = 0; i < node->n_children; i++) size += tree_size(node->children[i]);
+  return node->dictionary == NULL ? size : size + tree_size(node->dictionary);
+}
+
+static jlong* write_tree(const Array* node, jlong* out) {
+  const jlong head[kNodeHead] = {node->length, node->null_count, node->n_buffers, node->n_children,
+                                 node->dictionary != NULL};
+  memcpy(out, head, sizeof head);
+  out += kNodeHead;
+  for (int64_t i = 0; i < node->n_buffers; i++) *out++ = address_of(node->buffers[i]);
+  for (int64_t i = 0; i < node->n_children; i++) out = write_tree(node->children[i], out);
+  return node->dictionary == NULL ? out : write_tree(node->dictionary, out);
+}
+
+/* A whole batch in one call, since a call for each node shows in the time of a scan. */
+NATIVE(jlongArray, arrayTree, jlong array) {
+  const Array* root = ptr(array);
+  if (root->release == NULL) return NULL;
+  jlongArray tree = (*env)->NewLongArray(env, tree_size(root));
+  jlong* numbers = tree == NULL ? NULL : (*env)->GetPrimitiveArrayCritical(env, tree, NULL);
+  if (numbers == NULL) return tree;
+  write_tree(root, numbers);
+  (*env)->ReleasePrimitiveArrayCritical(env, tree, numbers, 0);
+  return tree;
+}
+
+NATIVE(jlong, arrayChild, jlong array, jint index) {
   const Array* node = ptr(array);
-  if (node->release == NULL) return NULL;
-  const jlong head[] = {node->length, node->null_count, node->n_buffers,
-                        address_of(node->dictionary)};
-  return numbers(env, head, 4, node->buffers, (jsize)node->n_buffers, node->children,
-                 (jsize)node->n_children);
+  return address_of(index < node->n_children ? node->children[index] : node->dictionary);
 }
 
 NATIVE(void, arrayFill, jlong array, jlong length, jlong null_count, jlongArray buffers,

@@ -113,7 +113,7 @@ NATIVE(void, scannerNext, jlong scanner, jlong rows, jlong array) {
   CHECK(stk_scanner_next, ptr(scanner), rows, ptr(array));
 }
 
-NATIVE(void, scannerStream, jlong scanner, jlong stream) {
+NATIVE(void, scannerArrowStream, jlong scanner, jlong stream) {
   CHECK(stk_scanner_arrow_stream, ptr(scanner), ptr(stream));
 }
 

@@ -29,7 +29,7 @@ public final class Example {
     long rows = 0;
     try (Scanner scanner = client.open(Token.fromText(line))) {
       for (RawBatch batch = scanner.next(); batch != null; batch = scanner.next()) {
-        rows += batch.rows();
+        rows += batch.rowCount();
         batch.close();
       }
     }

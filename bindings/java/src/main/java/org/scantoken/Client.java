@@ -50,16 +50,16 @@ public final class Client implements AutoCloseable {
 
   /** Makes an empty table from a JSON spec. */
   public Table createTable(String uri, String spec) {
-    return createTable(uri, spec, new TableConfig());
+    return createTable(uri, spec, new CreateConfig());
   }
 
   /** The same, with options. */
-  public Table createTable(String uri, String spec, TableConfig config) {
+  public Table createTable(String uri, String spec, CreateConfig config) {
     return createTable(uri, spec, config, new Cancel());
   }
 
   /** The same, until {@code cancel} stops it. */
-  public Table createTable(String uri, String spec, TableConfig config, Cancel cancel) {
+  public Table createTable(String uri, String spec, CreateConfig config, Cancel cancel) {
     try (Scope call = new Scope()) {
       return new Table(
           Native.tableCreate(

@@ -31,6 +31,25 @@ public abstract class Config<T extends Config<T>> implements Serializable, Clone
     return copy;
   }
 
+  /** Configs of one class are equal if they were given the same options in the same order. */
+  @Override
+  public final boolean equals(Object other) {
+    return other instanceof Config<?> config
+        && getClass() == config.getClass()
+        && Arrays.equals(keysAndValues, config.keysAndValues)
+        && Objects.equals(argument(), config.argument());
+  }
+
+  @Override
+  public final int hashCode() {
+    return 31 * Arrays.hashCode(keysAndValues) + Objects.hashCode(argument());
+  }
+
+  /** What it holds that is not text, or null. */
+  Object argument() {
+    return null;
+  }
+
   @SuppressWarnings("unchecked") // T is this object's class.
   final T copy() {
     try {

@@ -1,8 +1,6 @@
 package org.scantoken;
 
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -35,15 +33,15 @@ public final class Filter implements Serializable {
   private static final int LIKE = 11;
   private static final int STARTS_WITH = 12;
 
-  private final Node node;
+  private final FilterTree.Node node;
 
-  private Filter(Node node) {
+  private Filter(FilterTree.Node node) {
     this.node = node;
   }
 
   /** From text such as {@code day >= DATE '2026-01-01' AND kind IN ('a', 'b')}, checked now. */
   public static Filter parse(String text) {
-    Filter filter = new Filter(call -> Native.filterParse(call.text(text)));
+    Filter filter = new Filter(new FilterTree.Parsed(text));
     try (Scope call = new Scope()) {
       filter.export(call);
     }
@@ -59,59 +57,59 @@ public final class Filter implements Serializable {
 
   /** {@code column = value}. */
   public static Filter equal(String column, Object value) {
-    return test(column, EQUAL, Collections.singleton(value));
+    return predicate(column, EQUAL, Collections.singleton(value));
   }
 
   /** {@code column != value}. */
   public static Filter notEqual(String column, Object value) {
-    return test(column, NOT_EQUAL, Collections.singleton(value));
+    return predicate(column, NOT_EQUAL, Collections.singleton(value));
   }
 
   /** {@code column < value}. */
   public static Filter less(String column, Object value) {
-    return test(column, LESS, Collections.singleton(value));
+    return predicate(column, LESS, Collections.singleton(value));
   }
 
   /** {@code column <= value}. */
   public static Filter lessEqual(String column, Object value) {
-    return test(column, LESS_EQUAL, Collections.singleton(value));
+    return predicate(column, LESS_EQUAL, Collections.singleton(value));
   }
 
   /** {@code column > value}. */
   public static Filter greater(String column, Object value) {
-    return test(column, GREATER, Collections.singleton(value));
+    return predicate(column, GREATER, Collections.singleton(value));
   }
 
   /** {@code column >= value}. */
   public static Filter greaterEqual(String column, Object value) {
-    return test(column, GREATER_EQUAL, Collections.singleton(value));
+    return predicate(column, GREATER_EQUAL, Collections.singleton(value));
   }
 
   /** {@code column <=> value}. */
   public static Filter nullSafeEqual(String column, Object value) {
-    return test(column, NULL_SAFE_EQUAL, Collections.singleton(value));
+    return predicate(column, NULL_SAFE_EQUAL, Collections.singleton(value));
   }
 
   /** The column equals one of the values. */
   public static Filter in(String column, Collection<?> values) {
-    return test(column, IN, values);
+    return predicate(column, IN, values);
   }
 
   /**
    * The same for a long list. Keep it open while you use the filter, which cannot be serialized.
    */
   public static Filter in(String column, Values values) {
-    return new Filter(call -> Native.filterPredicate(call.text(column), IN, values.handle.share(call)));
+    return new Filter(new FilterTree.NativePredicate(column, IN, values));
   }
 
   /** Both ends are included. */
   public static Filter between(String column, Object low, Object high) {
-    return test(column, BETWEEN, Arrays.asList(low, high));
+    return predicate(column, BETWEEN, Arrays.asList(low, high));
   }
 
   /** The column is null. */
   public static Filter isNull(String column) {
-    return test(column, IS_NULL, List.of());
+    return predicate(column, IS_NULL, List.of());
   }
 
   /** The column is not null. */
@@ -121,12 +119,12 @@ public final class Filter implements Serializable {
 
   /** The column matches a pattern with {@code %}, {@code _} and backslash escapes. */
   public static Filter like(String column, String pattern) {
-    return test(column, LIKE, List.of(pattern));
+    return predicate(column, LIKE, List.of(pattern));
   }
 
   /** The column begins with this text, in which no character is special. */
   public static Filter startsWith(String column, String prefix) {
-    return test(column, STARTS_WITH, List.of(prefix));
+    return predicate(column, STARTS_WITH, List.of(prefix));
   }
 
   /** Every filter passes. Of none, every row does. */
@@ -141,7 +139,7 @@ public final class Filter implements Serializable {
 
   /** The filter is false, rather than true or null. */
   public static Filter not(Filter filter) {
-    return new Filter(call -> Native.filterNot(filter.export(call)));
+    return new Filter(new FilterTree.Negation(filter.node));
   }
 
   /** Both pass. */
@@ -154,49 +152,37 @@ public final class Filter implements Serializable {
     return anyOf(List.of(this, other));
   }
 
-  /** As a native filter that lives until {@code call} closes. */
-  long export(Scope call) {
-    try (Scope parts = new Scope()) {
-      return call.own(node.build(parts), Native::filterFree);
-    }
+  /** Filters are equal if they were built in the same way from equal values. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Filter filter && node.equals(filter.node);
   }
 
-  private static Filter test(String column, int operator, Collection<?> operands) {
-    List<Literal> literals = operands.stream().map(Literal::of).toList();
+  @Override
+  public int hashCode() {
+    return node.hashCode();
+  }
+
+  /** As a native filter that lives until {@code call} closes. */
+  long export(Scope call) {
+    return node.export(call);
+  }
+
+  private static Filter predicate(String column, int operator, Collection<?> operands) {
     return new Filter(
-        call -> {
-          long values = call.own(Native.valuesNew(), Native::valuesFree);
-          literals.forEach(literal -> literal.addTo(values));
-          return Native.filterPredicate(call.text(column), operator, values);
-        });
+        new FilterTree.Predicate(column, operator, operands.stream().map(Literal::of).toList()));
   }
 
   // A chain stays flat, so that its length never counts as depth.
   private static Filter join(boolean all, Collection<Filter> filters) {
-    List<Filter> terms = new ArrayList<>();
+    List<FilterTree.Node> terms = new ArrayList<>();
     for (Filter filter : filters) {
-      if (filter.node instanceof Junction inner && inner.all() == all) {
+      if (filter.node instanceof FilterTree.Junction inner && inner.all() == all) {
         terms.addAll(inner.terms());
       } else {
-        terms.add(filter);
+        terms.add(filter.node);
       }
     }
-    return new Filter(new Junction(all, terms));
-  }
-
-  private interface Node extends Serializable {
-    /** A new native filter, whose parts {@code call} frees. */
-    long build(Scope call);
-  }
-
-  private record Junction(boolean all, List<Filter> terms) implements Node {
-    @Override
-    public long build(Scope call) {
-      ByteBuffer pointers =
-          ByteBuffer.allocate(terms.size() * Long.BYTES).order(ByteOrder.nativeOrder());
-      terms.forEach(term -> pointers.putLong(term.export(call)));
-      long list = call.bytes(pointers.array());
-      return all ? Native.filterAnd(list) : Native.filterOr(list);
-    }
+    return new Filter(new FilterTree.Junction(all, terms));
   }
 }

@@ -10,67 +10,96 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
+import java.util.Objects;
 
-/** A constant in a filter. */
-interface Literal extends Serializable {
-  /** Appends it to a native list of values. */
-  void addTo(long values);
+/**
+ * A constant in a filter. Its name and components are part of a filter's serialized form.
+ *
+ * @param value null, or a Boolean, Long, Double, BigDecimal, String, byte[], LocalDate or Instant
+ */
+record Literal(Serializable value) implements Serializable {
+  private static final long serialVersionUID = 1;
 
   static Literal of(Object value) {
-    if (value == null) {
-      return Native::valuesAddNull;
-    } else if (value instanceof Boolean flag) {
-      return values -> Native.valuesAddBool(values, flag);
+    return new Literal(plain(value));
+  }
+
+  private static Serializable plain(Object value) {
+    if (value == null
+        || value instanceof Boolean
+        || value instanceof BigDecimal
+        || value instanceof Instant) {
+      return (Serializable) value;
     } else if (value instanceof Long
         || value instanceof Integer
         || value instanceof Short
         || value instanceof Byte) {
-      long number = ((Number) value).longValue();
-      return values -> Native.valuesAddInt64(values, number);
+      return ((Number) value).longValue();
     } else if (value instanceof Double || value instanceof Float) {
-      double number = ((Number) value).doubleValue();
-      return values -> Native.valuesAddDouble(values, number);
-    } else if (value instanceof BigDecimal || value instanceof BigInteger) {
-      return ofBytes(Utf8.encode(value.toString()), Native::valuesAddDecimal);
+      return ((Number) value).doubleValue();
+    } else if (value instanceof BigInteger number) {
+      return new BigDecimal(number);
     } else if (value instanceof CharSequence || value instanceof LocalTime) {
-      return ofBytes(Utf8.encode(value.toString()), Native::valuesAddText);
+      return Utf8.checked(value.toString());
     } else if (value instanceof byte[] bytes) {
-      return ofBytes(bytes.clone(), Native::valuesAddBinary);
+      return bytes.clone();
     } else if (value instanceof LocalDate date) {
-      return ofDate(date);
-    } else if (value instanceof Instant time) {
-      return values -> Native.valuesAddTimestamp(values, time.getEpochSecond(), time.getNano());
+      if ((int) date.toEpochDay() != date.toEpochDay()) {
+        throw new ScanTokenException.InvalidArgument("the date " + date + " is out of range");
+      }
+      return date;
     } else if (value instanceof LocalDateTime time) {
-      return of(time.toInstant(ZoneOffset.UTC));
+      return time.toInstant(ZoneOffset.UTC);
     } else if (value instanceof OffsetDateTime time) {
-      return of(time.toInstant());
+      return time.toInstant();
     } else if (value instanceof ZonedDateTime time) {
-      return of(time.toInstant());
+      return time.toInstant();
     }
-    throw new ScanTokenException.InvalidArgument(
+    throw refusal(value);
+  }
+
+  private static RuntimeException refusal(Object value) {
+    return new ScanTokenException.InvalidArgument(
         "a filter cannot hold a "
             + value.getClass().getName()
             + "; give a number, Boolean, String, byte[] or java.time value");
   }
 
-  private static Literal ofDate(LocalDate date) {
-    int days = (int) date.toEpochDay();
-    if (days != date.toEpochDay()) {
-      throw new ScanTokenException.InvalidArgument("the date " + date + " is out of range");
-    }
-    return values -> Native.valuesAddDate(values, days);
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Literal literal && Objects.deepEquals(value, literal.value);
   }
 
-  private static Literal ofBytes(byte[] bytes, Adder adder) {
-    return values -> {
-      try (Scope scope = new Scope()) {
-        adder.add(values, scope.bytes(bytes));
+  @Override
+  public int hashCode() {
+    return Arrays.deepHashCode(new Object[] {value});
+  }
+
+  /** Appends it to a native list of values. */
+  void addTo(long values) {
+    try (Scope call = new Scope()) {
+      if (value == null) {
+        Native.valuesAddNull(values);
+      } else if (value instanceof Boolean flag) {
+        Native.valuesAddBool(values, flag);
+      } else if (value instanceof Long number) {
+        Native.valuesAddInt64(values, number);
+      } else if (value instanceof Double number) {
+        Native.valuesAddDouble(values, number);
+      } else if (value instanceof BigDecimal number) {
+        Native.valuesAddDecimal(values, call.text(number.toString()));
+      } else if (value instanceof String text) {
+        Native.valuesAddText(values, call.text(text));
+      } else if (value instanceof byte[] bytes) {
+        Native.valuesAddBinary(values, call.bytes(bytes));
+      } else if (value instanceof LocalDate date) {
+        Native.valuesAddDate(values, Math.toIntExact(date.toEpochDay()));
+      } else if (value instanceof Instant time) {
+        Native.valuesAddTimestamp(values, time.getEpochSecond(), time.getNano());
+      } else {
+        throw refusal(value);
       }
-    };
-  }
-
-  /** A native function that appends a buffer to a list of values. */
-  interface Adder extends Serializable {
-    void add(long values, long buffer);
+    }
   }
 }

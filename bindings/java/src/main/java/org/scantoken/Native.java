@@ -58,9 +58,13 @@ final class Native {
   static native void arrayFree(long array);
 
   /**
-   * Length, null count, buffer count, dictionary, the buffers, then the children; null if empty.
+   * For each node: its length, its counts of nulls, buffers and children, whether it has a
+   * dictionary, and its buffers; then the same for its children and dictionary. Null if empty.
    */
-  static native long[] arrayNode(long array);
+  static native long[] arrayTree(long array);
+
+  /** The dictionary follows the children. */
+  static native long arrayChild(long array, int index);
 
   static native void arrayFill(
       long array, long length, long nullCount, long[] buffers, int children, boolean hasDictionary);
@@ -195,7 +199,7 @@ final class Native {
 
   static native void scannerNext(long scanner, long rows, long array);
 
-  static native void scannerStream(long scanner, long stream);
+  static native void scannerArrowStream(long scanner, long stream);
 
   static native long scannerCheckpoint(long scanner);
 

@@ -24,6 +24,6 @@ public final class OffsetLimits extends Config<OffsetLimits> {
 
   /** An offset not to pass. */
   public OffsetLimits ceiling(Offset offset) {
-    return option("ceiling", offset.json());
+    return option("ceiling", offset.toText());
   }
 }

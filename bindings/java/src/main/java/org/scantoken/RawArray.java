@@ -2,6 +2,7 @@ package org.scantoken;
 
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,12 +15,6 @@ import java.util.List;
  * one of its nodes is reachable. Those you give must hold as much as the length and type imply.
  */
 public final class RawArray {
-  private static final int LENGTH = 0;
-  private static final int NULL_COUNT = 1;
-  private static final int BUFFER_COUNT = 2;
-  private static final int DICTIONARY = 3;
-  private static final int BUFFERS = 4;
-
   private final long length;
   private final long nullCount;
   private final long[] buffers;
@@ -133,22 +128,21 @@ public final class RawArray {
     return dictionary;
   }
 
-  /** From the result of {@link Native#arrayNode}. */
-  static RawArray read(long[] node, Handle batch) {
-    int childrenAt = BUFFERS + (int) node[BUFFER_COUNT];
-    RawArray[] children = new RawArray[node.length - childrenAt];
-    for (int i = 0; i < children.length; i++) {
-      children[i] = read(Native.arrayNode(node[childrenAt + i]), batch);
+  /** The next node, and those below it, in the result of {@link Native#arrayTree}. */
+  static RawArray read(LongBuffer tree, Handle batch) {
+    long length = tree.get();
+    long nullCount = tree.get();
+    long[] buffers = new long[(int) tree.get()];
+    RawArray[] children = new RawArray[(int) tree.get()];
+    boolean hasDictionary = tree.get() != 0;
+    for (int i = 0; i < buffers.length; i++) {
+      buffers[i] = tree.get();
     }
-    RawArray dictionary =
-        node[DICTIONARY] == 0 ? null : read(Native.arrayNode(node[DICTIONARY]), batch);
-    return new RawArray(
-        node[LENGTH],
-        node[NULL_COUNT],
-        Arrays.copyOfRange(node, BUFFERS, childrenAt),
-        List.of(children),
-        dictionary,
-        batch);
+    for (int i = 0; i < children.length; i++) {
+      children[i] = read(tree, batch);
+    }
+    RawArray dictionary = hasDictionary ? read(tree, batch) : null;
+    return new RawArray(length, nullCount, buffers, List.of(children), dictionary, batch);
   }
 
   /** As an ArrowArray that lives, and keeps the buffers alive, until {@code call} closes. */
@@ -165,12 +159,11 @@ public final class RawArray {
       batch.share(call);
     }
     Native.arrayFill(struct, length, nullCount, buffers, children.size(), dictionary != null);
-    long[] node = Native.arrayNode(struct);
     for (int i = 0; i < children.size(); i++) {
-      children.get(i).fill(node[BUFFERS + buffers.length + i], call);
+      children.get(i).fill(Native.arrayChild(struct, i), call);
     }
     if (dictionary != null) {
-      dictionary.fill(node[DICTIONARY], call);
+      dictionary.fill(Native.arrayChild(struct, children.size()), call);
     }
   }
 }

@@ -27,6 +27,8 @@ public record RawSchema(
     RawSchema dictionary,
     Map<String, String> metadata)
     implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** The flag of a node that may hold nulls. */
   public static final long NULLABLE = 2;
 

@@ -11,19 +11,6 @@ import java.util.Objects;
 public abstract class ReadConfig<T extends ReadConfig<T>> extends Config<T> {
   private static final long serialVersionUID = 1;
 
-  /** Which replica a scanner tries first. */
-  public enum ReplicaSelection {
-    CLOSEST,
-    LEADER
-  }
-
-  /** An Arrow layout for text and binary. */
-  public enum Strings {
-    PLAIN,
-    VIEW,
-    DICTIONARY
-  }
-
   private Filter filter;
 
   ReadConfig() {}
@@ -87,7 +74,7 @@ public abstract class ReadConfig<T extends ReadConfig<T>> extends Config<T> {
   }
 
   /** The layout of top-level text and binary columns. */
-  public T strings(Strings layout) {
+  public T strings(StringLayout layout) {
     return option("strings", text(layout));
   }
 
@@ -110,6 +97,11 @@ public abstract class ReadConfig<T extends ReadConfig<T>> extends Config<T> {
     ((ReadConfig<T>) copy).filter =
         filter == null ? Objects.requireNonNull(condition) : filter.and(condition);
     return copy;
+  }
+
+  @Override
+  Object argument() {
+    return filter;
   }
 
   long exportFilter(Scope call) {

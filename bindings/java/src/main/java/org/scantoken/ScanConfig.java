@@ -20,7 +20,7 @@ public final class ScanConfig extends ReadConfig<ScanConfig> {
   }
 
   /** Lets each token read whatever is newest when it is opened. */
-  public ScanConfig latest() {
+  public ScanConfig latestSnapshot() {
     return option("snapshot", "latest");
   }
 

@@ -11,7 +11,7 @@ import java.util.Optional;
  */
 public final class Scanner implements AutoCloseable {
   private final Handle handle;
-  private volatile RuntimeException lostBatch;
+  private volatile Throwable lostBatch;
 
   Scanner(Handle handle) {
     this.handle = handle;
@@ -26,20 +26,35 @@ public final class Scanner implements AutoCloseable {
 
   /** The next batch, which is yours to close, or null at the end. */
   public RawBatch next() {
-    return next(0);
+    return next(Long.MAX_VALUE);
   }
 
-  /** The same, with at most {@code maxRows} rows unless that is 0. */
+  /** The same, with at most {@code maxRows} rows, which must be positive. */
   public RawBatch next(long maxRows) {
-    try (Scope call = new Scope();
-        Scope batch = new Scope()) {
-      checkNothingLost();
+    if (maxRows < 1) {
+      throw new ScanTokenException.InvalidArgument("maxRows must be positive, not " + maxRows);
+    }
+    try (Scope batch = new Scope()) {
       long array = batch.array();
-      Native.scannerNext(handle.lock(call), maxRows, array);
-      long[] root = Native.arrayNode(array);
-      return root == null
-          ? null
-          : new RawBatch(new Handle("batch", array, batch, new Cancel()), root);
+      fill(array, maxRows);
+      try {
+        long[] tree = Native.arrayTree(array);
+        return tree == null
+            ? null
+            : new RawBatch(new Handle("batch", array, batch, new Cancel()), tree);
+      } catch (Error e) {
+        loseBatch(e);
+        throw e;
+      }
+    }
+  }
+
+  /** Moves the next batch into an empty ArrowArray, which stays empty at the end. */
+  void fill(long array, long maxRows) {
+    try (Scope call = new Scope()) {
+      long scanner = handle.lock(call);
+      checkNothingLost();
+      Native.scannerNext(scanner, maxRows, array);
     }
   }
 
@@ -78,22 +93,22 @@ public final class Scanner implements AutoCloseable {
    * Fills the ArrowArrayStream at {@code address}, for another native library to read the remaining
    * rows. The stream outlives the scanner; do not use both at the same time.
    */
-  public void exportStream(long address) {
+  public void exportArrowStream(long address) {
     try (Scope call = new Scope()) {
       checkNothingLost();
-      Native.scannerStream(handle.lock(call), address);
+      Native.scannerArrowStream(handle.lock(call), address);
     }
   }
 
   /** Says that the last batch never reached the user, so going on or resuming would skip rows. */
-  void loseBatch(RuntimeException cause) {
+  void loseBatch(Throwable cause) {
     lostBatch = cause;
   }
 
   private void checkNothingLost() {
     if (lostBatch != null) {
       throw new IllegalStateException(
-          "a batch could not be loaded into Arrow vectors; open the token again", lostBatch);
+          "a batch was read but could not be handed over; open the token again", lostBatch);
     }
   }
 

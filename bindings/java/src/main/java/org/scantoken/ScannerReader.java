@@ -8,7 +8,13 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A scanner as an {@link ArrowReader}. */
 final class ScannerReader extends ArrowReader {
+  private record Conversion(RawSchema raw, Schema arrow) {}
+
+  /** A scan's tokens have one schema, and Arrow takes long to import one. */
+  private static volatile Conversion lastConversion;
+
   private final Scanner scanner;
+  private ColumnLoader[] columns;
   private long rowsLeft;
   private boolean closed;
 
@@ -24,20 +30,40 @@ final class ScannerReader extends ArrowReader {
       throw new IllegalStateException("the reader is closed");
     }
     VectorSchemaRoot root = getVectorSchemaRoot();
+    if (columns == null) {
+      columns = ColumnLoader.of(root.getFieldVectors(), this);
+    }
     clear(root);
-    RawBatch batch = rowsLeft == 0 ? null : scanner.next(rowsLeft);
-    if (batch == null) {
+    if (rowsLeft == 0) {
       return false;
     }
-    try (BatchLoader loader = new BatchLoader(batch, allocator, this)) {
-      loader.load(root);
-    } catch (RuntimeException e) {
-      scanner.loseBatch(e);
-      clear(root);
-      throw e;
+    try (Loan batch = new Loan()) {
+      scanner.fill(batch.array(), rowsLeft);
+      if (ArrayStruct.isEmpty(batch.array())) {
+        return false;
+      }
+      try {
+        load(batch, root);
+      } catch (RuntimeException | Error e) {
+        scanner.loseBatch(e);
+        clear(root);
+        throw e;
+      }
     }
     rowsLeft -= root.getRowCount();
     return true;
+  }
+
+  private void load(Loan batch, VectorSchemaRoot root) {
+    long array = batch.array();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].measure(ArrayStruct.child(array, i), batch);
+    }
+    batch.begin(allocator);
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].load(ArrayStruct.child(array, i), batch);
+    }
+    root.setRowCount(Math.toIntExact(ArrayStruct.length(array)));
   }
 
   // Before the next batch is decoded, so that only one counts against the limits on memory.
@@ -53,7 +79,13 @@ final class ScannerReader extends ArrowReader {
 
   @Override
   protected Schema readSchema() {
-    return ArrowData.toArrow(scanner.schema(), allocator);
+    RawSchema raw = scanner.schema();
+    Conversion last = lastConversion;
+    if (last == null || !last.raw().equals(raw)) {
+      last = new Conversion(raw, ArrowData.toArrow(raw, allocator));
+      lastConversion = last;
+    }
+    return last.arrow();
   }
 
   @Override

@@ -27,7 +27,7 @@ public final class StreamConfig extends ReadConfig<StreamConfig> {
 
   /** On a restart, the stored offset, so that the stream keeps the schema that it began with. */
   public StreamConfig resume(Offset offset) {
-    return option("resume", offset.json());
+    return option("resume", offset.toText());
   }
 
   /** The folder for the log of files seen, which a table of files needs. */

@@ -21,6 +21,8 @@ public final class Table implements AutoCloseable {
     }
   }
 
+  private static final long NO_OPTIONS = 0;
+
   private final Handle handle;
 
   Table(long address) {
@@ -44,20 +46,18 @@ public final class Table implements AutoCloseable {
     }
   }
 
-  /**
-   * All its columns. A config may set {@code strings} and {@code portableTypes}, and nothing else.
-   */
+  /** All its columns. */
   public RawSchema schema() {
-    return schema(new ScanConfig());
+    return schema(new SchemaConfig());
   }
 
   /** The same, with options. */
-  public RawSchema schema(ScanConfig config) {
+  public RawSchema schema(SchemaConfig config) {
     return schema(config, new Cancel());
   }
 
   /** The same, until {@code cancel} stops it. */
-  public RawSchema schema(ScanConfig config, Cancel cancel) {
+  public RawSchema schema(SchemaConfig config, Cancel cancel) {
     try (Scope call = new Scope()) {
       return RawSchema.from(
           out ->
@@ -115,6 +115,11 @@ public final class Table implements AutoCloseable {
   }
 
   /** Follows the table: each commit's changes, or each new file. */
+  public TableStream stream() {
+    return stream(new StreamConfig());
+  }
+
+  /** The same, with options. */
   public TableStream stream(StreamConfig config) {
     return stream(config, new Cancel());
   }
@@ -133,16 +138,16 @@ public final class Table implements AutoCloseable {
 
   /** Starts to stage rows. */
   public TableWriter newWriter() {
-    return newWriter(new WriteConfig());
+    return newWriter(new WriterConfig());
   }
 
   /** The same, with options. */
-  public TableWriter newWriter(WriteConfig config) {
+  public TableWriter newWriter(WriterConfig config) {
     return newWriter(config, new Cancel());
   }
 
   /** The same; {@code cancel} also stops the writer's later calls. */
-  public TableWriter newWriter(WriteConfig config, Cancel cancel) {
+  public TableWriter newWriter(WriterConfig config, Cancel cancel) {
     try (Scope call = new Scope()) {
       long table = handle.share(call);
       long options = config.export(call);
@@ -237,9 +242,14 @@ public final class Table implements AutoCloseable {
   }
 
   /**
-   * Keeps a snapshot and all later ones from expiring, in place of any hold of that name. Reports
-   * JSON.
+   * Keeps the newest snapshot and all later ones from expiring, in place of any hold of that name.
+   * Reports JSON.
    */
+  public String hold(String name) {
+    return hold(name, new HoldConfig());
+  }
+
+  /** The same, with options. */
   public String hold(String name, HoldConfig config) {
     return hold(name, config, new Cancel());
   }
@@ -270,53 +280,42 @@ public final class Table implements AutoCloseable {
 
   /** Rewrites overlapping, small and partly deleted files. Reports JSON. */
   public String compact() {
-    return compact(new UpkeepConfig());
-  }
-
-  /** The same, with options. */
-  public String compact(UpkeepConfig config) {
-    return compact(config, new Cancel());
+    return compact(new Cancel());
   }
 
   /** The same, until {@code cancel} stops it. */
-  public String compact(UpkeepConfig config, Cancel cancel) {
+  public String compact(Cancel cancel) {
     try (Scope call = new Scope()) {
       return Utf8.decode(
-          Native.tableCompact(
-              handle.share(call), config.export(call), handle.cancel(call, cancel)));
+          Native.tableCompact(handle.share(call), NO_OPTIONS, handle.cancel(call, cancel)));
     }
   }
 
   /** Replaces missing and damaged replicas from good ones. Reports JSON. */
   public String repair() {
-    return repair(new UpkeepConfig());
-  }
-
-  /** The same, with options. */
-  public String repair(UpkeepConfig config) {
-    return repair(config, new Cancel());
+    return repair(new Cancel());
   }
 
   /** The same, until {@code cancel} stops it. */
-  public String repair(UpkeepConfig config, Cancel cancel) {
+  public String repair(Cancel cancel) {
     try (Scope call = new Scope()) {
       return Utf8.decode(
-          Native.tableRepair(handle.share(call), config.export(call), handle.cancel(call, cancel)));
+          Native.tableRepair(handle.share(call), NO_OPTIONS, handle.cancel(call, cancel)));
     }
   }
 
   /** Forgets old snapshots and removes the files that nothing names. Reports JSON. */
   public String expire() {
-    return expire(new UpkeepConfig());
+    return expire(new ExpireConfig());
   }
 
   /** The same, with options. */
-  public String expire(UpkeepConfig config) {
+  public String expire(ExpireConfig config) {
     return expire(config, new Cancel());
   }
 
   /** The same, until {@code cancel} stops it. */
-  public String expire(UpkeepConfig config, Cancel cancel) {
+  public String expire(ExpireConfig config, Cancel cancel) {
     try (Scope call = new Scope()) {
       return Utf8.decode(
           Native.tableExpire(handle.share(call), config.export(call), handle.cancel(call, cancel)));

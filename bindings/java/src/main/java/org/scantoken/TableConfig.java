@@ -18,7 +18,7 @@ public final class TableConfig extends Config<TableConfig> {
   }
 
   /** Adds a file or folder to a table of files. */
-  public TableConfig path(String uri) {
+  public TableConfig addPath(String uri) {
     return option("path", uri);
   }
 
@@ -52,6 +52,11 @@ public final class TableConfig extends Config<TableConfig> {
     TableConfig copy = copy();
     copy.schema = columns;
     return copy;
+  }
+
+  @Override
+  Object argument() {
+    return schema;
   }
 
   long exportSchema(Scope call) {

@@ -23,7 +23,7 @@ public final class TableStream implements AutoCloseable {
   /** The same, until {@code cancel} stops it. */
   public Offset initialOffset(Cancel cancel) {
     try (Scope call = new Scope()) {
-      return new Offset(
+      return Offset.fromText(
           Utf8.decode(Native.streamInitialOffset(handle.share(call), handle.cancel(call, cancel))));
     }
   }
@@ -41,11 +41,11 @@ public final class TableStream implements AutoCloseable {
   /** The same, until {@code cancel} stops it. */
   public Offset nextOffset(Offset start, OffsetLimits limits, Cancel cancel) {
     try (Scope call = new Scope()) {
-      return new Offset(
+      return Offset.fromText(
           Utf8.decode(
               Native.streamNextOffset(
                   handle.share(call),
-                  call.text(start.json()),
+                  call.text(start.toText()),
                   limits.export(call),
                   handle.cancel(call, cancel))));
     }
@@ -65,8 +65,8 @@ public final class TableStream implements AutoCloseable {
       return new Scan(
           Native.streamScan(
               handle.share(call),
-              call.text(start.json()),
-              call.text(end.json()),
+              call.text(start.toText()),
+              call.text(end.toText()),
               handle.cancel(call, cancel)));
     }
   }
@@ -80,7 +80,7 @@ public final class TableStream implements AutoCloseable {
   public void commit(Offset offset, Cancel cancel) {
     try (Scope call = new Scope()) {
       Native.streamCommit(
-          handle.share(call), call.text(offset.json()), handle.cancel(call, cancel));
+          handle.share(call), call.text(offset.toText()), handle.cancel(call, cancel));
     }
   }
 

@@ -15,13 +15,14 @@ import java.util.stream.IntStream;
 public final class Token implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final transient byte[] bytes;
-  private final transient String id;
-  private final transient String rootId;
-  private final transient List<String> hosts;
-  private final transient long estimatedRows;
-  private final transient long estimatedBytes;
-  private final transient boolean canResume;
+  // Plain and not transient, for serializers such as Kryo that copy fields and ignore writeReplace.
+  private final byte[] bytes;
+  private final String id;
+  private final String rootId;
+  private final String[] hosts;
+  private final long estimatedRows;
+  private final long estimatedBytes;
+  private final boolean canResume;
 
   private Token(long token) {
     bytes = Native.tokenData(token);
@@ -30,7 +31,7 @@ public final class Token implements Serializable {
     hosts =
         IntStream.range(0, Native.tokenHostCount(token))
             .mapToObj(i -> Utf8.decode(Native.tokenHost(token, i)))
-            .toList();
+            .toArray(String[]::new);
     estimatedRows = Native.tokenEstimatedRows(token);
     estimatedBytes = Native.tokenEstimatedBytes(token);
     canResume = Native.tokenCanResume(token);
@@ -74,7 +75,7 @@ public final class Token implements Serializable {
 
   /** The hosts to run it on, best first. */
   public List<String> hosts() {
-    return hosts;
+    return List.of(hosts);
   }
 
   /** Rows after pruning. */

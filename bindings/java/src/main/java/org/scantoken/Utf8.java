@@ -6,8 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 final class Utf8 {
   private Utf8() {}
 
-  /** Refuses half a surrogate pair, which {@link String#getBytes} would turn into a "?". */
   static byte[] encode(String text) {
+    return checked(text).getBytes(UTF_8);
+  }
+
+  /** Refuses half a surrogate pair, which {@link String#getBytes} would turn into a "?". */
+  static String checked(String text) {
     for (int at = 0; at < text.length(); ) {
       int point = text.codePointAt(at);
       if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
@@ -16,7 +20,7 @@ final class Utf8 {
       }
       at += Character.charCount(point);
     }
-    return text.getBytes(UTF_8);
+    return text;
   }
 
   static String decode(byte[] bytes) {

@@ -53,8 +53,8 @@ class ArrowDataTest extends TypedTable {
 
   /** Batches of 7 rows begin inside bytes of bitmaps and in the middle of offsets. */
   @ParameterizedTest
-  @EnumSource(ReadConfig.Strings.class)
-  void valuesSurviveSlicingInEveryLayout(ReadConfig.Strings layout) throws IOException {
+  @EnumSource(StringLayout.class)
+  void valuesSurviveSlicingInEveryLayout(StringLayout layout) throws IOException {
     Token token = plan(new ScanConfig().faultTolerant(true).batchRows(7).strings(layout)).get(0);
     try (ArrowReader reader = ArrowData.reader(client.open(token), allocator)) {
       assertEquals(written, rows(reader));
@@ -87,6 +87,31 @@ class ArrowDataTest extends TypedTable {
     assertThrows(IllegalStateException.class, reader::loadNextBatch);
     try (VarCharVector text = (VarCharVector) kept.getTo()) {
       assertEquals(Names.nameOf(3), text.getObject(3).toString());
+    }
+  }
+
+  /** Batches of 3 rows have no nulls in their first, so the loader makes every bitmap. */
+  @Test
+  void eachVectorHasABitmapOfItsOwnWithNoBitToSpare() throws IOException {
+    Token token =
+        plan(new ScanConfig().faultTolerant(true).batchRows(3).columns("id", "day")).get(0);
+    try (ArrowReader reader = ArrowData.reader(client.open(token), allocator)) {
+      assertTrue(reader.loadNextBatch());
+      VectorSchemaRoot root = reader.getVectorSchemaRoot();
+      root.getVector("id").setNull(1);
+      root.setRowCount(5);
+      assertEquals("[0, null, 2, null, null]", root.getVector("id").toString());
+      assertEquals("[-10, -9, -8, null, null]", root.getVector("day").toString());
+    }
+  }
+
+  @Test
+  void eachReaderHasItsOwnTokensColumns() throws IOException {
+    for (String column : List.of("id", "id", "day", "id")) {
+      Token token = plan(new ScanConfig().columns(column)).get(0);
+      try (ArrowReader reader = ArrowData.reader(client.open(token), allocator)) {
+        assertEquals(column, reader.getVectorSchemaRoot().getVector(0).getName());
+      }
     }
   }
 
@@ -123,7 +148,7 @@ class ArrowDataTest extends TypedTable {
   void exportedStreamOutlivesItsScanner() throws IOException {
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
       try (Scanner scanner = client.open(token())) {
-        scanner.exportStream(stream.memoryAddress());
+        scanner.exportArrowStream(stream.memoryAddress());
       }
       try (ArrowReader reader = Data.importArrayStream(allocator, stream)) {
         assertEquals(written, rows(reader));

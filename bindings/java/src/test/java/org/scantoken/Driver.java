@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +28,9 @@ public final class Driver {
   private Driver() {}
 
   public static void main(String[] args) throws IOException {
-    try (Client client = new Client()) {
+    String remap = System.getenv("DRIVER_REMAP");
+    ClientConfig config = new ClientConfig();
+    try (Client client = new Client(remap == null ? config : config.option("remap", remap))) {
       switch (args[0]) {
         case "plan" -> plan(client, args[1], args[2], List.of(args).subList(3, args.length));
         case "read" ->
@@ -35,6 +38,14 @@ public final class Driver {
                 client,
                 Path.of(args[1]),
                 args.length > 2 ? Long.parseLong(args[2]) : Long.MAX_VALUE);
+        case "step" ->
+            step(
+                client,
+                args[1],
+                Offset.fromText(args[2]),
+                Offset.fromText(args[3]),
+                List.of(args).subList(4, args.length));
+        case "commit" -> commit(client, args[1], List.of(args).subList(2, args.length));
         case "time" -> time(client);
         default -> throw new IllegalArgumentException("no command named " + args[0]);
       }
@@ -71,10 +82,9 @@ public final class Driver {
       case "max_token_size#" -> config.maxTokenSize(Long.parseLong(value));
       case "batch_rows#" -> config.batchRows(Integer.parseInt(value));
       case "batch_bytes#" -> config.batchBytes(Long.parseLong(value));
-      case "replica_selection" ->
-          config.replicaSelection(ReadConfig.ReplicaSelection.valueOf(constant));
+      case "replica_selection" -> config.replicaSelection(ReplicaSelection.valueOf(constant));
       case "workers" -> config.workers(List.of(value.split(",", -1)));
-      case "strings" -> config.strings(ReadConfig.Strings.valueOf(constant));
+      case "strings" -> config.strings(StringLayout.valueOf(constant));
       case "portable_types" -> config.portableTypes(Boolean.parseBoolean(value));
       case "query_id" -> config.queryId(value);
       default -> config.option(key, value);
@@ -120,6 +130,30 @@ public final class Driver {
           }
         }
       }
+    }
+  }
+
+  private static void step(
+      Client client, String uri, Offset start, Offset end, List<String> options) {
+    StreamConfig config =
+        options.isEmpty()
+            ? new StreamConfig().resume(start)
+            : new StreamConfig().stateDir(options.get(0).split("=", 2)[1]);
+    try (Table table = client.openTable(uri);
+        TableStream stream = table.stream(config);
+        Scan scan = stream.scan(start, end)) {
+      scan.tokens().forEach(Driver::print);
+    }
+  }
+
+  private static void commit(Client client, String uri, List<String> files) throws IOException {
+    List<Stage> stages = new ArrayList<>();
+    for (String file : files) {
+      stages.add(Stage.fromBytes(Files.readAllBytes(Path.of(file))));
+    }
+    try (Table table = client.openTable(uri)) {
+      Commit commit = table.commit(stages);
+      System.out.println(commit.version() + " " + (commit.wasRepeated() ? 1 : 0));
     }
   }
 

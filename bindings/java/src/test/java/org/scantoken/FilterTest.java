@@ -1,6 +1,7 @@
 package org.scantoken;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +99,10 @@ class FilterTest extends TypedTable {
     ScanConfig low = new ScanConfig().filter(Filter.less("id", 9));
     assertEquals(range(5, 9), ids(low.filter(Filter.greater("id", 4))));
     assertEquals(range(0, 9), ids(low));
+    assertEquals(
+        1, Stream.of(low, new ScanConfig().filter(Filter.less("id", 9L))).distinct().count());
+    assertNotEquals(low, new ScanConfig().filter(Filter.less("id", 8)));
+    assertNotEquals(low, low.limit(1));
   }
 
   @Test

@@ -58,8 +58,12 @@ abstract class Fixture {
     return ids(plan(config));
   }
 
-  /** The first column of the tokens' rows, sorted. */
   List<Long> ids(List<Token> tokens) {
+    return ids(client, tokens);
+  }
+
+  /** The first column of the tokens' rows, sorted. */
+  static List<Long> ids(Client client, List<Token> tokens) {
     List<Long> ids = new ArrayList<>();
     for (Token token : tokens) {
       try (Scanner scanner = client.open(token)) {
@@ -76,7 +80,7 @@ abstract class Fixture {
   static List<Long> take(RawBatch batch) {
     try (batch) {
       long values = batch.columns().get(0).bufferAddress(1);
-      return LongStream.range(0, batch.rows())
+      return LongStream.range(0, batch.rowCount())
           .map(row -> MemoryUtil.getLong(values + 8 * row))
           .boxed()
           .toList();

@@ -26,11 +26,11 @@ final class Names {
   /** With the ids from 0 up to {@code rows}. */
   static Table create(Client client, Path folder, int rows) {
     Table table = client.createTable(folder.toString(), SPEC);
-    table.commit(List.of(stage(table, new WriteConfig(), 0, rows)));
+    table.commit(List.of(stage(table, new WriterConfig(), 0, rows)));
     return table;
   }
 
-  static Stage stage(Table table, WriteConfig config, long from, long to) {
+  static Stage stage(Table table, WriterConfig config, long from, long to) {
     try (TableWriter writer = table.newWriter(config)) {
       writer.write(SCHEMA, batch(from, to));
       return writer.stage();
@@ -68,7 +68,7 @@ final class Names {
     long rows = 0;
     try (Scanner scanner = client.open(token)) {
       for (RawBatch batch = scanner.next(); batch != null; batch = scanner.next()) {
-        rows += batch.rows();
+        rows += batch.rowCount();
         batch.close();
       }
     }

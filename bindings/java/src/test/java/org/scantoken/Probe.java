@@ -57,7 +57,7 @@ public final class Probe {
     Client client = new Client();
     Token token =
         Names.plan(Names.create(client, folder, 1000), new ScanConfig().batchRows(1)).get(0);
-    System.out.println("rows " + client.open(token).next().rows());
+    System.out.println("rows " + client.open(token).next().rowCount());
     CountDownLatch reading = new CountDownLatch(1);
     new Thread(
             () -> {

@@ -38,7 +38,7 @@ class ScanTest extends Fixture {
     assertEquals(EnumSet.allOf(Table.Capability.class), table.capabilities());
     assertEquals(Names.SCHEMA.children(), table.schema().children());
     RawSchema name =
-        table.schema(new ScanConfig().strings(ReadConfig.Strings.DICTIONARY)).children().get(1);
+        table.schema(new SchemaConfig().strings(StringLayout.DICTIONARY)).children().get(1);
     assertEquals("u", name.dictionary().format());
     assertContains(table.describe(), "tablets");
   }
@@ -133,6 +133,7 @@ class ScanTest extends Fixture {
   void finishedScannerStaysFinished() {
     try (Scanner scanner =
         client.open(plan(new ScanConfig().faultTolerant(true).limit(3)).get(0))) {
+      assertFails(ScanTokenException.InvalidArgument.class, "positive", () -> scanner.next(0));
       assertEquals(3, take(scanner.next()).size());
       assertNull(scanner.next());
       assertNull(scanner.next());
@@ -156,8 +157,8 @@ class ScanTest extends Fixture {
             .maxTokenSize(1 << 16)
             .batchRows(8)
             .batchBytes(4096)
-            .replicaSelection(ReadConfig.ReplicaSelection.LEADER)
-            .strings(ReadConfig.Strings.VIEW)
+            .replicaSelection(ReplicaSelection.LEADER)
+            .strings(StringLayout.VIEW)
             .portableTypes(true)
             .queryId("😀");
     ScanConfig text = new ScanConfig();

@@ -13,30 +13,35 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class WriteTest extends Fixture {
-  private Stage stage(WriteConfig.Mode mode, long from, long to) {
+  private Stage stage(WriterConfig.Mode mode, long from, long to) {
     return Names.stage(
         table,
-        new WriteConfig().mode(mode).bufferSize(1 << 24).lease(Duration.ofHours(1)),
+        new WriterConfig().mode(mode).bufferSize(1 << 24).lease(Duration.ofHours(1)),
         from,
         to);
   }
 
   @Test
   void stagesTravelAndCommitOnce() throws Exception {
-    Stage stage = stage(WriteConfig.Mode.UPSERT, ROWS - 3, ROWS + 5);
+    Stage stage = stage(WriterConfig.Mode.UPSERT, ROWS - 3, ROWS + 5);
     assertEquals(stage, Stage.fromBytes(stage.toBytes()));
     List<Stage> stages =
-        List.of(sent(stage, Stage.class), stage(WriteConfig.Mode.UPSERT, ROWS + 5, ROWS + 6));
+        List.of(sent(stage, Stage.class), stage(WriterConfig.Mode.UPSERT, ROWS + 5, ROWS + 6));
     assertEquals(range(0, ROWS), ids(new ScanConfig()));
     CommitConfig once = new CommitConfig().epoch("job", 1);
-    assertEquals(new Commit(3, false, 6, 3, 0), table.commit(stages, once));
-    assertTrue(table.commit(stages, once).repeated());
+    Commit commit = table.commit(stages, once);
+    assertEquals(
+        List.of(3L, 6L, 3L, 0L),
+        List.of(
+            commit.version(), commit.rowsInserted(), commit.rowsUpdated(), commit.rowsDeleted()));
+    assertFalse(commit.wasRepeated());
+    assertTrue(table.commit(stages, once).wasRepeated());
     assertEquals(range(0, ROWS + 6), ids(new ScanConfig()));
   }
 
   @Test
   void duplicateKeyFailsTheCommit() {
-    List<Stage> stages = List.of(stage(WriteConfig.Mode.INSERT, ROWS - 1, ROWS + 1));
+    List<Stage> stages = List.of(stage(WriterConfig.Mode.INSERT, ROWS - 1, ROWS + 1));
     assertFails(ScanTokenException.AlreadyExists.class, "999", () -> table.commit(stages));
     table.abort(stages);
     assertThrows(
@@ -48,14 +53,15 @@ class WriteTest extends Fixture {
   @Test
   void oldSnapshotsStayUntilTheyExpire() {
     Instant before = Instant.now();
-    List<Token> latest = plan(new ScanConfig().latest());
+    List<Token> latest = plan(new ScanConfig().latestSnapshot());
     List<Token> pinned = plan(new ScanConfig());
     assertEquals(ROWS - 10, table.delete(Filter.greaterEqual("id", 10)).rowsDeleted());
-    table.commit(List.of(stage(WriteConfig.Mode.INSERT, 3, 5)), new CommitConfig().overwrite(true));
+    table.commit(
+        List.of(stage(WriterConfig.Mode.INSERT, 3, 5)), new CommitConfig().overwrite(true));
     assertEquals(range(3, 5), ids(latest));
     assertEquals(range(0, ROWS), ids(new ScanConfig().snapshot(before)));
 
-    UpkeepConfig now = new UpkeepConfig().olderThan(Duration.ZERO);
+    ExpireConfig now = new ExpireConfig().olderThan(Duration.ZERO);
     assertContains(
         table.hold("h😀", new HoldConfig().snapshot(2).lifetime(Duration.ofDays(1))), "h😀");
     assertContains(table.history(), "h😀");
@@ -82,12 +88,12 @@ class WriteTest extends Fixture {
 
   @Test
   void rawBatchIsWrittenAsItWasRead() {
-    Token token = plan(new ScanConfig().strings(ReadConfig.Strings.DICTIONARY)).get(0);
+    Token token = plan(new ScanConfig().strings(StringLayout.DICTIONARY)).get(0);
     try (Table copy = client.createTable(folder.resolve("copy").toString(), Names.SPEC);
         TableWriter writer = copy.newWriter();
         Scanner scanner = client.open(token)) {
       RawBatch batch = scanner.next();
-      RawArray root = batch.root();
+      RawArray root = batch.asArray();
       writer.write(scanner.schema(), root);
       batch.close();
       assertFails(
@@ -122,7 +128,7 @@ class WriteTest extends Fixture {
   @Test
   void cancelStopsAWriter() {
     Cancel cancel = new Cancel();
-    try (TableWriter writer = table.newWriter(new WriteConfig(), cancel)) {
+    try (TableWriter writer = table.newWriter(new WriterConfig(), cancel)) {
       writer.write(Names.SCHEMA, Names.batch(ROWS, ROWS + 1));
       cancel.cancel();
       assertThrows(ScanTokenException.Cancelled.class, writer::stage);
@@ -141,9 +147,9 @@ class WriteTest extends Fixture {
       assertContains(stream.schema().toString(), "_change");
       Offset start = sent(stream.initialOffset(), Offset.class);
       assertEquals(start, stream.nextOffset(start));
-      table.commit(List.of(stage(WriteConfig.Mode.INSERT, ROWS, ROWS + 5)));
+      table.commit(List.of(stage(WriterConfig.Mode.INSERT, ROWS, ROWS + 5)));
       Offset ceiling = stream.nextOffset(start);
-      table.commit(List.of(stage(WriteConfig.Mode.INSERT, -5, 0)));
+      table.commit(List.of(stage(WriterConfig.Mode.INSERT, -5, 0)));
       Offset end =
           stream.nextOffset(
               start,
@@ -157,7 +163,8 @@ class WriteTest extends Fixture {
       }
       stream.commit(end);
       assertContains(table.history(), "reader");
-      assertThrows(ScanTokenException.InvalidArgument.class, () -> stream.commit(new Offset("{")));
+      assertThrows(
+          ScanTokenException.InvalidArgument.class, () -> stream.commit(Offset.fromText("{")));
     }
   }
 }

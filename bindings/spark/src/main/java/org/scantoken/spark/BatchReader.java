@@ -42,7 +42,7 @@ final class BatchReader implements PartitionReader<ColumnarBatch> {
       return false;
     }
     NativeVector.point(vectors, batch.columns());
-    view.setNumRows(batch.rows());
+    view.setNumRows(batch.rowCount());
     if (settings.insertsOnly()) {
       checkInserts(vectors[vectors.length - 2], vectors[vectors.length - 1]);
     }
@@ -67,7 +67,7 @@ final class BatchReader implements PartitionReader<ColumnarBatch> {
 
   @Override
   public CustomTaskMetric[] currentMetricsValues() {
-    return finalMetrics != null ? finalMetrics : Metrics.of(scanner.counters());
+    return finalMetrics != null ? finalMetrics : ScanTokenMetric.valuesOf(scanner.counters());
   }
 
   private void release() {

@@ -10,7 +10,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.scantoken.WriteConfig;
+import org.scantoken.WriterConfig;
 
 /** Takes changes that are grouped by key, and stages the last of each as an upsert or a delete. */
 final class ChangeWriter implements DataWriter<InternalRow> {
@@ -36,8 +36,8 @@ final class ChangeWriter implements DataWriter<InternalRow> {
     version = settings.schema().fieldIndex(Types.VERSION);
     int[] columns =
         IntStream.range(0, fields.length).filter(i -> i != change && i != version).toArray();
-    upserts = new RowWriter(settings, settings.config().mode(WriteConfig.Mode.UPSERT), columns);
-    deletes = new RowWriter(settings, settings.config().mode(WriteConfig.Mode.DELETE), key);
+    upserts = new RowWriter(settings, settings.config().mode(WriterConfig.Mode.UPSERT), columns);
+    deletes = new RowWriter(settings, settings.config().mode(WriterConfig.Mode.DELETE), key);
   }
 
   @Override

@@ -29,7 +29,7 @@ final class Checkpoint {
     try {
       FileSystem files = folder.getFileSystem(hadoop);
       if (!files.exists(file)) {
-        byte[] text = choose.get().json().getBytes(StandardCharsets.UTF_8);
+        byte[] text = choose.get().toText().getBytes(StandardCharsets.UTF_8);
         Path draft = new Path(folder, "draft-" + UUID.randomUUID());
         try (FSDataOutputStream output = files.create(draft)) {
           output.write(text);
@@ -40,7 +40,7 @@ final class Checkpoint {
         }
       }
       try (InputStream input = files.open(file)) {
-        return new Offset(new String(input.readAllBytes(), StandardCharsets.UTF_8));
+        return Offset.fromText(new String(input.readAllBytes(), StandardCharsets.UTF_8));
       }
     } catch (IOException e) {
       throw new UncheckedIOException("cannot keep the stream's first offset in " + file, e);

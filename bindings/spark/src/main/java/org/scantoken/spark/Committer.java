@@ -66,7 +66,7 @@ final class Committer implements BatchWrite, StreamingWrite {
   }
 
   private void publish(List<Stage> stages, CommitConfig how) {
-    if (commitUntilKnown(stages, how).repeated()) {
+    if (commitUntilKnown(stages, how).wasRepeated()) {
       try {
         table.abort(stages);
       } catch (ScanTokenException e) {

@@ -2,72 +2,39 @@ package org.scantoken.spark;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.scantoken.Config;
 
 /** The options of one read or write, most of which go to the library as they are. */
 final class Options {
-  static final List<String> TABLE = List.of("format", "schema", "settle_time", "snapshot");
-  static final List<String> READ =
-      List.of(
-          "split_size",
-          "max_token_size",
-          "batch_rows",
-          "batch_bytes",
-          "lower_key",
-          "upper_key",
-          "replica_selection",
-          "workers",
-          "query_id");
-  static final List<String> STREAM = List.of("start", "state_dir", "hold", "hold_lifetime");
-  static final List<String> WRITE = List.of("buffer_size", "lease");
-  static final List<String> COMMIT = List.of("writer_id", "epoch");
-  private static final List<String> OWN =
-      List.of(
-          "path",
-          "paths",
-          "partition_types",
-          "where",
-          "columns",
-          "changes",
-          "mode",
-          "max_rows",
-          "max_bytes",
-          "max_files",
-          "max_runtime_values",
-          "keep_filters");
-  private static final List<String> SPARKS = List.of("checkpointlocation", "queryname");
-
   private final CaseInsensitiveStringMap values;
 
   Options(Map<String, String> values) {
     this.values = new CaseInsensitiveStringMap(values);
+    Keys.refuseUnknown(this.values.keySet());
   }
 
-  /** A misspelt option would otherwise give other rows without a word. */
-  void refuseUnknown() {
-    List<String> known =
-        Stream.of(TABLE, READ, STREAM, WRITE, COMMIT, OWN).flatMap(List::stream).sorted().toList();
-    for (String key : values.keySet()) {
-      if (key.startsWith("s3.")) {
+  /** Those of one read or write of a table that a catalog has loaded already. */
+  static Options inCatalog(CaseInsensitiveStringMap values) {
+    for (String key : Keys.LOADING) {
+      if (values.containsKey(key)) {
         throw new IllegalArgumentException(
-            "Spark prints options in plans, so set '"
-                + key
-                + "' in its configuration, as "
-                + Environment.PREFIX
-                + key);
-      }
-      if (!known.contains(key) && !SPARKS.contains(key) && !key.startsWith("__")) {
-        throw new IllegalArgumentException(
-            "unknown option '" + key + "'; scantoken takes " + String.join(", ", known));
+            "the option '" + key + "' needs format(\"scantoken\") and a path, not a catalog");
       }
     }
+    Map<String, String> rest = new HashMap<>(values);
+    Keys.TIME_TRAVEL.forEach(rest::remove);
+    return new Options(rest);
+  }
+
+  void allowOnly(List<String> keys, String use) {
+    Keys.refuseOthers(values.keySet(), keys, use);
   }
 
   Optional<String> get(String key) {

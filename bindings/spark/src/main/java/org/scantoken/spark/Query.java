@@ -28,7 +28,7 @@ record Query(
   <T extends ReadConfig<T>> T configure(T empty) {
     T config =
         options
-            .copy(Options.READ, empty.splitSize(SPLIT_BYTES))
+            .copy(Keys.READ, empty.splitSize(SPLIT_BYTES))
             .portableTypes(true)
             .columns(projection.names());
     return filters.isEmpty() ? config : config.filter(Filter.allOf(filters));

@@ -6,17 +6,17 @@ import org.apache.spark.sql.connector.write.DataWriter;
 import org.scantoken.Table;
 import org.scantoken.TableConfig;
 import org.scantoken.TableWriter;
-import org.scantoken.WriteConfig;
+import org.scantoken.WriterConfig;
 
 /** Stages some columns of a task's rows. A task without rows touches no storage. */
 final class RowWriter implements DataWriter<InternalRow> {
   private final Writers settings;
-  private final WriteConfig config;
+  private final WriterConfig config;
   private final RowBuffer buffer;
   private final KillWatch watch = new KillWatch();
   private TableWriter writer;
 
-  RowWriter(Writers settings, WriteConfig config, int[] columns) {
+  RowWriter(Writers settings, WriterConfig config, int[] columns) {
     this.settings = settings;
     this.config = config;
     buffer = new RowBuffer(settings.schema(), columns);

@@ -8,6 +8,7 @@ import org.scantoken.Filter;
 import org.scantoken.RawSchema;
 import org.scantoken.Scan;
 import org.scantoken.ScanConfig;
+import org.scantoken.SchemaConfig;
 import org.scantoken.Table;
 import org.scantoken.TableConfig;
 
@@ -20,11 +21,11 @@ import org.scantoken.TableConfig;
 record Source(
     String name, Table table, Environment environment, StructType columns, boolean changes) {
   static Source open(List<String> paths, Options options) {
-    TableConfig config = options.copy(Options.TABLE, new TableConfig());
+    TableConfig config = options.copy(Keys.TABLE, new TableConfig());
     for (String path : paths.subList(1, paths.size())) {
-      config = config.path(path);
+      config = config.addPath(path);
     }
-    for (String type : options.get("partition_types").map(Options::items).orElse(List.of())) {
+    for (String type : options.get("partition_type").map(Options::items).orElse(List.of())) {
       config = config.option("partition_type", type);
     }
     Environment environment = Environment.ofActiveSession();
@@ -49,11 +50,11 @@ record Source(
   }
 
   private static RawSchema schemaOf(Table table, Options options) {
-    ScanConfig config = new ScanConfig().portableTypes(true);
     Optional<String> columns = options.get("columns");
     if (columns.isEmpty()) {
-      return table.schema(config);
+      return table.schema(new SchemaConfig().portableTypes(true));
     }
+    ScanConfig config = new ScanConfig().portableTypes(true);
     try (Scan nothing = table.scan(config.columns(columns.get()).filter(Filter.anyOf(List.of())))) {
       return nothing.schema();
     }

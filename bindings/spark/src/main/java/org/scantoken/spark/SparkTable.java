@@ -22,19 +22,17 @@ final class SparkTable implements SupportsRead, SupportsWrite, SupportsDeleteV2 
   private final Source source;
   private final boolean inCatalog;
 
-  private SparkTable(Source source, boolean inCatalog) {
-    this.source = source;
+  private SparkTable(List<String> paths, Options options, boolean inCatalog) {
+    source = Advice.BATCH.on(() -> Source.open(paths, options));
     this.inCatalog = inCatalog;
   }
 
   static SparkTable atPath(Options options) {
-    options.refuseUnknown();
-    return new SparkTable(Advice.BATCH.on(() -> Source.open(options.paths(), options)), false);
+    return new SparkTable(options.paths(), options, false);
   }
 
   static SparkTable inCatalog(String path, Map<String, String> options) {
-    return new SparkTable(
-        Advice.BATCH.on(() -> Source.open(List.of(path), new Options(options))), true);
+    return new SparkTable(List.of(path), new Options(options), true);
   }
 
   @Override
@@ -70,15 +68,13 @@ final class SparkTable implements SupportsRead, SupportsWrite, SupportsDeleteV2 
     return all;
   }
 
+  private Options optionsOf(CaseInsensitiveStringMap values) {
+    return inCatalog ? Options.inCatalog(values) : new Options(values);
+  }
+
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
-    for (String key : List.of("columns", "changes", "snapshot")) {
-      if (inCatalog && options.containsKey(key)) {
-        throw new IllegalArgumentException(
-            "the option '" + key + "' needs format(\"scantoken\").load(path), not a catalog");
-      }
-    }
-    return new Pushdown(source, new Options(options));
+    return new Pushdown(source, optionsOf(options));
   }
 
   @Override
@@ -90,7 +86,7 @@ final class SparkTable implements SupportsRead, SupportsWrite, SupportsDeleteV2 
               + source.table().format()
               + " table; write to a tablets table on a file system");
     }
-    return new TableWrite.Builder(source, info, false);
+    return new TableWrite.Builder(source, optionsOf(info.options()), info, false);
   }
 
   @Override

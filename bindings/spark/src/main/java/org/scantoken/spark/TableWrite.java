@@ -25,20 +25,20 @@ import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.scantoken.CommitConfig;
-import org.scantoken.WriteConfig;
+import org.scantoken.WriterConfig;
 
 /** One write: how its rows must be arranged, and who stages and commits them. */
 final class TableWrite implements RequiresDistributionAndOrdering {
-  record Builder(Source source, LogicalWriteInfo info, boolean overwrite)
+  record Builder(Source source, Options options, LogicalWriteInfo info, boolean overwrite)
       implements SupportsTruncate, SupportsStreamingUpdateAsAppend {
     @Override
     public WriteBuilder truncate() {
-      return new Builder(source, info, true);
+      return new Builder(source, options, info, true);
     }
 
     @Override
     public Write build() {
-      return new TableWrite(source, info, overwrite);
+      return new TableWrite(source, options, info, overwrite);
     }
   }
 
@@ -48,10 +48,10 @@ final class TableWrite implements RequiresDistributionAndOrdering {
   private final boolean overwrite;
   private final Writers writers;
 
-  private TableWrite(Source source, LogicalWriteInfo info, boolean overwrite) {
+  private TableWrite(Source source, Options options, LogicalWriteInfo info, boolean overwrite) {
     this.source = source;
     this.overwrite = overwrite;
-    options = new Options(info.options());
+    this.options = options;
     queryId = info.queryId();
     StructType schema = info.schema();
     // Fails here, rather than in every task, on a type that cannot be stored.
@@ -63,8 +63,7 @@ final class TableWrite implements RequiresDistributionAndOrdering {
       checkChanges(schema);
       table.get("primary_key").forEach(name -> key.add(keyColumn(schema, name.asText())));
     }
-    WriteConfig config =
-        options.copy(List.of("mode"), options.copy(Options.WRITE, new WriteConfig()));
+    WriterConfig config = options.copy(Keys.WRITE, new WriterConfig());
     writers = new Writers(source.environment(), table.get("table").asText(), config, schema, key);
   }
 
@@ -129,20 +128,18 @@ final class TableWrite implements RequiresDistributionAndOrdering {
 
   @Override
   public BatchWrite toBatch() {
+    options.allowOnly(Keys.BATCH_WRITE, "a batch write");
     return new Committer(
-        source.table(),
-        writers,
-        options.copy(Options.COMMIT, new CommitConfig()),
-        overwrite,
-        queryId);
+        source.table(), writers, options.copy(Keys.COMMIT, new CommitConfig()), overwrite, queryId);
   }
 
   @Override
   public StreamingWrite toStreaming() {
-    if (Options.COMMIT.stream().anyMatch(key -> options.get(key).isPresent())) {
+    if (Keys.COMMIT.stream().anyMatch(key -> options.get(key).isPresent())) {
       throw new IllegalArgumentException(
           "a stream's writer_id and epoch are its query's id and batch number; drop those options");
     }
+    options.allowOnly(Keys.STREAMING_WRITE, "a streaming write");
     return new Committer(source.table(), writers, new CommitConfig(), overwrite, queryId);
   }
 }

@@ -47,6 +47,7 @@ final class TokenScan implements SupportsReportStatistics, SupportsRuntimeV2Filt
       throw new IllegalArgumentException("the option 'changes' is for readStream");
     }
     if (plan == null) {
+      query.options().allowOnly(Keys.BATCH_READ, "a batch read");
       ScanConfig all = query.configure(new ScanConfig());
       ScanConfig config = query.limit().isPresent() ? all.limit(query.limit().getAsInt()) : all;
       plan =
@@ -132,7 +133,7 @@ final class TokenScan implements SupportsReportStatistics, SupportsRuntimeV2Filt
 
   @Override
   public CustomMetric[] supportedCustomMetrics() {
-    return Metrics.supported();
+    return ScanTokenMetric.all();
   }
 
   private record Estimate(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}

@@ -44,6 +44,7 @@ final class TokenStream implements MicroBatchStream, SupportsTriggerAvailableNow
     if (query.options().get("snapshot").isPresent()) {
       throw new IllegalArgumentException("a stream takes the option 'start', not 'snapshot'");
     }
+    query.options().allowOnly(Keys.STREAMING_READ, "a streaming read");
     this.query = query;
     this.checkpoint = checkpoint;
   }
@@ -51,15 +52,14 @@ final class TokenStream implements MicroBatchStream, SupportsTriggerAvailableNow
   /** Opens on first use, since only then is it known which offset, if any, it resumes. */
   private TableStream stream(Position resumed) {
     if (stream == null) {
-      StreamConfig config =
-          query.options().copy(Options.STREAM, query.configure(new StreamConfig()));
+      StreamConfig config = query.options().copy(Keys.STREAM, query.configure(new StreamConfig()));
       if (!query.source().hasChanges() && query.options().get("state_dir").isEmpty()) {
         config = config.stateDir(checkpoint.stateDir());
       }
       try {
         stream =
             query.source().table().stream(
-                resumed == null ? config : config.option("resume", resumed.json()), stopped);
+                resumed == null ? config : config.resume(resumed.offset), stopped);
       } catch (ScanTokenException.InvalidArgument e) {
         throw resumed == null ? e : Advice.STREAM.columnsChanged(e.getMessage(), e);
       }
@@ -80,7 +80,7 @@ final class TokenStream implements MicroBatchStream, SupportsTriggerAvailableNow
 
   @Override
   public Offset deserializeOffset(String json) {
-    return new Position(new org.scantoken.Offset(json));
+    return new Position(org.scantoken.Offset.fromText(json));
   }
 
   @Override
@@ -189,7 +189,7 @@ final class TokenStream implements MicroBatchStream, SupportsTriggerAvailableNow
   }
 
   private static Position position(Offset offset) {
-    return new Position(new org.scantoken.Offset(offset.json()));
+    return new Position(org.scantoken.Offset.fromText(offset.json()));
   }
 
   private static final class Position extends Offset {
@@ -201,7 +201,7 @@ final class TokenStream implements MicroBatchStream, SupportsTriggerAvailableNow
 
     @Override
     public String json() {
-      return offset.json();
+      return offset.toText();
     }
   }
 }

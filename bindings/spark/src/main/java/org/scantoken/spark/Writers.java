@@ -9,7 +9,7 @@ import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
 import org.apache.spark.sql.types.StructType;
 import org.scantoken.Stage;
-import org.scantoken.WriteConfig;
+import org.scantoken.WriterConfig;
 
 /**
  * Makes the writers of tasks.
@@ -19,11 +19,24 @@ import org.scantoken.WriteConfig;
 record Writers(
     Environment environment,
     String uri,
-    WriteConfig config,
+    WriterConfig config,
     StructType schema,
     List<Integer> changeKey)
     implements DataWriterFactory, StreamingDataWriterFactory {
-  record Staged(List<Stage> stages) implements WriterCommitMessage {}
+  /** It travels by Spark's data serializer, which may be Kryo, and that cannot copy a record. */
+  static final class Staged implements WriterCommitMessage {
+    private static final long serialVersionUID = 1;
+
+    private final Stage[] stages;
+
+    Staged(List<Stage> stages) {
+      this.stages = stages.toArray(Stage[]::new);
+    }
+
+    List<Stage> stages() {
+      return List.of(stages);
+    }
+  }
 
   @Override
   public DataWriter<InternalRow> createWriter(int partition, long task) {

@@ -65,6 +65,8 @@ final class ClusterTest {
         "spark.executor.extraJavaOptions=" + QUICK_JVM,
         "--conf",
         "spark.sql.warehouse.dir=" + home.resolve("warehouse"),
+        "--conf",
+        "spark.serializer=org.apache.spark.serializer.KryoSerializer",
         "--class",
         ClusterJob.class.getName(),
         "spark-internal",

@@ -2,8 +2,6 @@ package org.scantoken.spark;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.scantoken.spark.Spark.assertFails;
 import static org.scantoken.spark.Spark.assertSameRows;
@@ -17,21 +15,21 @@ import static org.scantoken.spark.Spark.scans;
 import static org.scantoken.spark.Spark.session;
 import static org.scantoken.spark.Spark.sql;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.apache.spark.TaskContext;
-import org.apache.spark.TaskContext$;
+import org.apache.spark.SparkConf;
+import org.apache.spark.serializer.KryoSerializer;
+import org.apache.spark.serializer.SerializerInstance;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
-import org.scantoken.ScanTokenException;
 import org.scantoken.Token;
+import scala.reflect.ClassTag;
 
 final class ReadTest {
   /** Every type that can be written, with nulls at every depth. */
@@ -209,6 +207,60 @@ final class ReadTest {
     assertFails(
         () -> session().read().format("scantoken").option("changes", true).load(path).collect(),
         "readStream");
+    assertFails(
+        () -> session().read().format("scantoken").option("max_rows", 1).load(path).collect(),
+        "'max_rows' is not for a batch read");
+    assertFails(
+        () ->
+            read(path)
+                .write()
+                .format("scantoken")
+                .mode("append")
+                .option("where", "id > 1")
+                .save(path),
+        "'where' is not for a batch write");
+    assertFails(
+        () -> session().read().option("wher", "id > 1").table(Spark.name(path)).collect(),
+        "unknown option 'wher'");
+    assertFails(
+        () -> session().read().option("schema", "first").table(Spark.name(path)).collect(),
+        "'schema' needs format");
+    assertEquals(0, session().read().option("versionAsOf", 1).table(Spark.name(path)).count());
+  }
+
+  @Test
+  void partitionColumnsTakeTheTypesGiven() {
+    String path = folder();
+    sql("SELECT 1 AS id, '07' AS a, 2 AS b").write().partitionBy("a", "b").parquet(path);
+    assertEquals(
+        List.of("[1,7,2.0]"),
+        rows(
+            session()
+                .read()
+                .format("scantoken")
+                .option("partition_type", "a=int32, b=decimal(3,1)")
+                .load(path)));
+  }
+
+  @Test
+  void tokensSurviveKryo() {
+    Token token =
+        ((TokenPartition)
+                scans(
+                        session()
+                            .read()
+                            .format("scantoken")
+                            .option("workers", "w1")
+                            .load(parquet(sql("SELECT 1 AS id"))))
+                    .get(0)
+                    .inputPartitions()
+                    .head())
+            .token();
+    SerializerInstance kryo = new KryoSerializer(new SparkConf()).newInstance();
+    ClassTag<Token> type = ClassTag.apply(Token.class);
+    Token copy = kryo.deserialize(kryo.serialize(token, type), type);
+    assertEquals(token.toText(), copy.toText());
+    assertEquals(List.of("w1"), copy.hosts());
   }
 
   @Test
@@ -228,32 +280,6 @@ final class ReadTest {
       assertFails(query::collectAsList, "PERMISSION_DENIED");
     } finally {
       settings.keySet().forEach(session().conf()::unset);
-    }
-  }
-
-  @Test
-  void aKilledTasksScannerIsCancelled() {
-    Token token =
-        ((TokenPartition)
-                scans(read(parquet(sql("SELECT 1 AS id")))).get(0).inputPartitions().head())
-            .token();
-    Readers readers = new Readers(Environment.ofActiveSession(), Advice.BATCH, 0, false);
-    TaskContext task = TaskContext$.MODULE$.empty();
-    TaskContext$.MODULE$.setTaskContext(task);
-    try (BatchReader reader = new BatchReader(readers, token);
-        KillWatch later = new KillWatch()) {
-      task.markInterrupted("the test killed it");
-      assertTimeoutPreemptively(
-          Duration.ofMinutes(1),
-          () -> {
-            while (!later.cancel().isCancelled()) {
-              Thread.sleep(10);
-            }
-            Thread.sleep(200);
-          });
-      assertThrows(ScanTokenException.Cancelled.class, reader::next);
-    } finally {
-      TaskContext$.MODULE$.unset();
     }
   }
 }

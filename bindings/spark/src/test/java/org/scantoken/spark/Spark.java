@@ -9,6 +9,7 @@ import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +21,10 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.execution.datasources.v2.BatchScanExec;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.StreamingQueryProgress;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.function.Executable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -115,6 +120,22 @@ final class Spark {
     for (String part : parts) {
       assertTrue(text.contains(part), () -> "no '" + part + "' in " + text);
     }
+  }
+
+  /** Starts the query, lets it catch up and stop, and gives the rows of each batch. */
+  static List<Long> catchUp(DataStreamWriter<Row> writer) throws Exception {
+    StreamingQuery query = writer.trigger(Trigger.AvailableNow()).start();
+    query.awaitTermination();
+    return Arrays.stream(query.recentProgress())
+        .map(StreamingQueryProgress::numInputRows)
+        .filter(count -> count > 0)
+        .toList();
+  }
+
+  /** As if the driver had died after the sink's commit and before its own. */
+  static void forgetCommit(String checkpoint, int batch) throws IOException {
+    Files.delete(Path.of(checkpoint, "commits", String.valueOf(batch)));
+    Files.deleteIfExists(Path.of(checkpoint, "commits", "." + batch + ".crc"));
   }
 
   /** Runs a program to its end, and gives its output. */

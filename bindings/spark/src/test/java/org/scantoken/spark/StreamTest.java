@@ -3,6 +3,7 @@ package org.scantoken.spark;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.scantoken.spark.Spark.assertFails;
 import static org.scantoken.spark.Spark.assertSameRows;
+import static org.scantoken.spark.Spark.catchUp;
 import static org.scantoken.spark.Spark.folder;
 import static org.scantoken.spark.Spark.newTable;
 import static org.scantoken.spark.Spark.read;
@@ -10,10 +11,6 @@ import static org.scantoken.spark.Spark.rows;
 import static org.scantoken.spark.Spark.session;
 import static org.scantoken.spark.Spark.sql;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,8 +19,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.streaming.DataStreamReader;
 import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.StreamingQuery;
-import org.apache.spark.sql.streaming.StreamingQueryProgress;
-import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 
 final class StreamTest {
@@ -42,24 +37,8 @@ final class StreamTest {
         .option("path", target);
   }
 
-  /** Starts the query, lets it catch up and stop, and gives the rows of each batch. */
-  private static List<Long> catchUp(DataStreamWriter<Row> writer) throws Exception {
-    StreamingQuery query = writer.trigger(Trigger.AvailableNow()).start();
-    query.awaitTermination();
-    return Arrays.stream(query.recentProgress())
-        .map(StreamingQueryProgress::numInputRows)
-        .filter(count -> count > 0)
-        .toList();
-  }
-
   private void upsert(String query) {
     sql(query).write().format("scantoken").mode("append").option("mode", "upsert").save(source);
-  }
-
-  /** As if the driver had died after the sink's commit and before its own. */
-  private void forgetCommit(int batch) throws IOException {
-    Files.delete(Path.of(checkpoint, "commits", String.valueOf(batch)));
-    Files.deleteIfExists(Path.of(checkpoint, "commits", "." + batch + ".crc"));
   }
 
   @Test
@@ -84,7 +63,7 @@ final class StreamTest {
 
     // Applying that batch again would bring this row back.
     sql("DELETE FROM " + Spark.name(target) + " WHERE id = 3");
-    forgetCommit(2);
+    Spark.forgetCommit(checkpoint, 2);
     upsert("SELECT 100 AS id, 3 AS v");
     assertEquals(List.of(22L, 1L), catchUp(copy.get()));
     assertSameRows(read(source).where("id <> 3"), read(target));
@@ -143,7 +122,7 @@ final class StreamTest {
         () -> writing(reading().option("max_files", 1).load(files));
     sql("SELECT id FROM range(0, 3, 1, 1)").write().parquet(files);
     assertEquals(List.of(3L), catchUp(load.get()));
-    forgetCommit(0);
+    Spark.forgetCommit(checkpoint, 0);
     sql("SELECT id FROM range(3, 7, 1, 2)").write().mode("append").parquet(files);
     assertEquals(List.of(3L, 2L, 2L), catchUp(load.get()));
     assertEquals(rows(sql("SELECT id FROM range(7)")), rows(read(target).select("id")));

@@ -20,7 +20,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.scantoken.Client;
-import org.scantoken.UpkeepConfig;
+import org.scantoken.ExpireConfig;
 
 final class WriteTest {
   private final String path = newTable("id BIGINT, a STRING, b INT");
@@ -110,7 +110,7 @@ final class WriteTest {
 
     try (Client client = new Client();
         org.scantoken.Table opened = client.openTable(path)) {
-      opened.expire(new UpkeepConfig().option("older_than", "0s"));
+      opened.expire(new ExpireConfig().option("older_than", "0s"));
     }
     assertFails(
         () -> sql("SELECT id FROM " + table + " VERSION AS OF 2").collect(),

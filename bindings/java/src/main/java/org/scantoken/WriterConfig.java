@@ -3,7 +3,7 @@ package org.scantoken;
 import java.time.Duration;
 
 /** How a writer treats its rows. */
-public final class WriteConfig extends Config<WriteConfig> {
+public final class WriterConfig extends Config<WriterConfig> {
   private static final long serialVersionUID = 1;
 
   /** What a row does to the row that has its key. */
@@ -15,20 +15,20 @@ public final class WriteConfig extends Config<WriteConfig> {
   }
 
   /** The defaults. */
-  public WriteConfig() {}
+  public WriterConfig() {}
 
   /** By default, {@link Mode#INSERT}. */
-  public WriteConfig mode(Mode mode) {
+  public WriterConfig mode(Mode mode) {
     return option("mode", text(mode));
   }
 
   /** Rows beyond this are spilled. */
-  public WriteConfig bufferSize(long bytes) {
+  public WriterConfig bufferSize(long bytes) {
     return option("buffer_size", String.valueOf(bytes));
   }
 
   /** How long an uncommitted stage is kept. */
-  public WriteConfig lease(Duration lease) {
+  public WriterConfig lease(Duration lease) {
     return option("lease", text(lease));
   }
 }
