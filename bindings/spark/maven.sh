@@ -3,6 +3,7 @@
 source "$ROOT/bindings/java/maven.sh"
 
 SPARK_DIR=$ROOT/bindings/spark
+# shellcheck disable=SC2034  # For the caller.
 SPARK_JAR=$SPARK_DIR/target/scantoken-spark.jar
 
 # spark_maven ARGUMENT...: runs Maven on the connector.
@@ -12,16 +13,12 @@ spark_maven() { JAVA_DIR=$SPARK_DIR maven "$@"; }
 # are listed in target/classpath. Does nothing if that is done.
 spark_build() {
   java_build
-  locked "$ROOT/build/spark-build.lock" spark_build_unlocked
+  locked "$ROOT/build/spark-build.lock" if_changed "$SPARK_DIR" "$JAVA_DIR/target/built" \
+    spark_package
 }
 
-spark_build_unlocked() {
-  local stamp=$SPARK_DIR/target/built state
-  state=$(find "$SPARK_DIR"/{pom.xml,src} "$JAVA_DIR/target/built" -type f -printf '%p %T@\n')
-  [[ -f $SPARK_JAR && $(cat "$stamp" 2>/dev/null) == "$state" ]] && return
+spark_package() {
   # Maven would leave behind what the Java binding no longer has.
   rm -rf "$SPARK_DIR/target/classes"
-  spark_maven -DskipTests package dependency:build-classpath \
-    -Dmdep.outputFile="$SPARK_DIR/target/classpath"
-  echo "$state" >"$stamp"
+  spark_maven -DskipTests package "${LIST_CLASSPATH[@]}"
 }
