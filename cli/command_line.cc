@@ -4,8 +4,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/destination.h"
 #include "cli/failure.h"
-#include "cli/files.h"
 #include "cli/text.h"
 
 namespace scantoken::cli {
@@ -99,7 +99,45 @@ std::vector<std::string> WordsToParse(int count, const char* const* words) {
   return reversed;
 }
 
+/// Most values are checked by the library, whose message is like "scan option 'split_size': ...".
+/// For a flag that is wrong usage, and is told in the user's own words.
+void BlameFlag(std::string_view message, const Command& command) {
+  std::vector<FlagGroup> groups = command.groups;
+  groups.push_back(CommonFlags());
+  for (const FlagGroup& group : groups) {
+    for (const Flag& flag : group.flags) {
+      const std::string mark = std::string(" option '") + flag.key + "'";
+      const size_t at = message.find(mark);
+      std::string_view why = at == message.npos ? "" : message.substr(at + mark.size());
+      if (Accept(why, ": ") || Accept(why, " is not valid: ")) {
+        throw UsageError(FlagOf(flag.key) + ": " + std::string(why));
+      }
+    }
+  }
+}
+
+/// Three flags choose a format, and this one is easily taken for the others.
+void CheckTableFormat(Settings settings) {
+  const std::string format = Lowercase(settings.TakeText("format").value_or(""));
+  for (const char* other : {"csv", "tsv", "json", "jsonl", "arrow"}) {
+    if (format != other) continue;
+    throw UsageError(
+        "--format is for the table; --input-format is for data files, and --output for the rows "
+        "that are printed");
+  }
+}
+
 }  // namespace
+
+void Invocation::Run() {
+  CheckTableFormat(request.settings);
+  try {
+    command->run(request);
+  } catch (const Failure& failure) {
+    if (failure.status() == STK_INVALID_ARGUMENT) BlameFlag(failure.what(), *command);
+    throw;
+  }
+}
 
 std::optional<Invocation> ParseCommandLine(int count, const char* const* words) {
   const std::string version = std::string("scantoken ") + stk_version();
@@ -119,7 +157,7 @@ std::optional<Invocation> ParseCommandLine(int count, const char* const* words) 
       AddArguments(*parser, command, invocation.request);
     });
   }
-  const std::string choose = "name a command: " + Joined(names, ", ");
+  const std::string choose = "name a command: " + Joined(names, ", ") + "; --help tells more";
   try {
     app.parse(WordsToParse(count, words));
   } catch (const CLI::CallForHelp&) {
@@ -133,7 +171,7 @@ std::optional<Invocation> ParseCommandLine(int count, const char* const* words) 
     if (invocation.command == nullptr) throw UsageError(why + "; " + choose);
     throw UsageError(why + "; see `scantoken " + invocation.command->name + " --help`");
   }
-  if (invocation.command == nullptr) throw UsageError(choose + "; --help tells more");
+  if (invocation.command == nullptr) throw UsageError(choose);
   return invocation;
 }
 

@@ -44,6 +44,8 @@ const FlagGroup& CommonFlags();
 struct Invocation {
   const Command* command;
   Request request;
+
+  void Run();
 };
 
 /// Gives nothing if it has answered --help or --version. Throws UsageError.

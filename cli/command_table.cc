@@ -9,7 +9,8 @@ constexpr Operand kTable = {"TABLE", Operand::kOne, "The table's path or URI"};
 constexpr Operand kTokens = {"TOKENS", Operand::kOptional,
                              "A file with one token a line (default: standard input)"};
 
-constexpr Flag kFormat = {"format", "NAME", "parquet, orc or tablets (default: detected)"};
+constexpr Flag kFormat = {"format", "NAME",
+                          "TABLE's format: parquet, orc or tablets (default: detected)"};
 constexpr Flag kWhere = {"where", "FILTER", "A filter, or @FILE; rows must pass every one given"};
 constexpr Flag kJson = {"json", nullptr, "Print one line of JSON"};
 constexpr Flag kThreads = {"threads", "N", "Threads to use (default: all cores)"};
@@ -19,18 +20,19 @@ constexpr Flag kEpoch = {"epoch", "N", "Nothing changes unless it is this writer
 FlagGroup Own(std::vector<Flag> flags) { return {"Options", std::move(flags)}; }
 
 FlagGroup ScanFlags() {
-  return {"Scan",
-          {kFormat,
-           {"columns", "A,B", "The columns to return (default: all)"},
-           kWhere,
-           {"lower_key", "JSON", "The first primary key, or a prefix, as in '[\"a\", 1]'"},
-           {"upper_key", "JSON", "The primary key to stop before"},
-           {"snapshot", "N|TIME|latest", "What to read (default: pin the newest snapshot)"},
-           {"fault_tolerant", nullptr, "Read in key order, so that a token can resume"},
-           {"limit", "N", "The most rows: in all for scan, in each token for plan"},
-           {"split_size", "SIZE", "Stored bytes for each token, such as 64MiB"},
-           {"max_token_size", "SIZE", "The largest that a token may be"},
-           {"workers", "H1,H2", "Hosts to spread files over, as hints"}}};
+  return {
+      "Scan",
+      {kFormat,
+       {"columns", "A,B", "The columns to return (default: all)"},
+       kWhere,
+       {"lower_key", "JSON", "The first primary key, or a prefix, as in '[\"a\", 1]'"},
+       {"upper_key", "JSON", "The primary key to stop before"},
+       {"snapshot", "N|TIME|latest", "What to read, but not for stream (default: pin the newest)"},
+       {"fault_tolerant", nullptr, "Read in key order, so that a token can resume"},
+       {"limit", "N", "The most rows: in all for scan, in each token for plan"},
+       {"split_size", "SIZE", "Stored bytes for each token, such as 64MiB"},
+       {"max_token_size", "SIZE", "The largest that a token may be"},
+       {"workers", "H1,H2", "Hosts to spread files over, as hints"}}};
 }
 
 FlagGroup OutputFlags() {
@@ -43,7 +45,7 @@ FlagGroup OutputFlags() {
 
 FlagGroup InputFlags() {
   return {"Data files (each is detected unless given)",
-          {{"input_format", "NAME", "csv, jsonl, parquet, orc or arrow"},
+          {{"input_format", "NAME", "csv, json, jsonl, parquet, orc or arrow"},
            {"encoding", "NAME", "Such as UTF-8, UTF-16LE or ISO-8859-2"},
            {"delimiter", "CHAR", "Between CSV fields; `tab` for a tab"},
            {"skip_lines", "N", "The lines above the header"},
@@ -51,7 +53,7 @@ FlagGroup InputFlags() {
            {"decimal", "point|comma", "Settles 1.234 and 1,234"},
            {"date_order", "dmy|mdy|ymd", "Settles 03/04/2026"},
            {"first_year", "YEAR", "The earliest that a two-digit year can mean"},
-           {"null", "WORD", "What means null in a text column, such as NA; '' for no word"},
+           {"null", "WORD", "A word that means null, such as NA; '' for none in text"},
            {"trim", nullptr, "Remove spaces around unquoted text"},
            {"ignore_unknown", nullptr, "Leave out unnamed columns and those the table lacks"}}};
 }
@@ -200,7 +202,7 @@ std::vector<Command> ChangingCommands() {
        RunAlter,
        "Change a table's columns, ranges, tablets or nodes",
        {kTable,
-        {"ACTION", Operand::kOne, "One of those below"},
+        {"ACTION", Operand::kOne, "add-column, drop-range or another of the examples"},
         {"FIRST", Operand::kOptional, "The action's first operand; JSON may be @FILE"},
         {"SECOND", Operand::kOptional, "Its second"}},
        {Own({kJson, kFormat})},
@@ -246,6 +248,12 @@ std::vector<Command> ChangingCommands() {
              kJson,
              kFormat})},
        "Example:\n  scantoken expire metrics --older-than 12h"},
+      {"drop",
+       RunDrop,
+       "Remove a tablets table, its history and its replicas for good",
+       {kTable},
+       {Own({{"yes", nullptr, "Do it (required)"}, kJson, kFormat})},
+       "Example:\n  scantoken drop metrics --yes"},
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <set>
 #include <system_error>
 
 #include "cli/text.h"
@@ -11,6 +12,8 @@
 namespace scantoken::cli {
 
 void Note(const std::string& message) {
+  static std::set<std::string> told;
+  if (!told.insert(message).second) return;
   const char* erase_progress = isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "";
   std::fprintf(stderr, "%sscantoken: note: %s\n", erase_progress, Printable(message).c_str());
 }

@@ -37,7 +37,7 @@ class UsageError : public Failure {
 /// Nobody reads our output any more, which is no failure.
 class ClosedPipe : public std::exception {};
 
-/// Tells the user, on standard error, of something that does not stop the command.
+/// Tells the user, once and on standard error, of something that does not stop the command.
 void Note(const std::string& message);
 
 /// From errno, as in "cannot open 'a.csv': No such file or directory".

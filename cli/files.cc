@@ -8,34 +8,15 @@
 #include <array>
 #include <cerrno>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 
 #include "cli/failure.h"
 #include "cli/input/encoding.h"
 #include "cli/signals.h"
+#include "cli/text.h"
 
 namespace scantoken::cli {
 namespace {
-
-constexpr size_t kBufferBytes = 64 << 10;
-
-std::string FolderOf(const std::string& path) {
-  const size_t slash = path.rfind('/');
-  return slash == path.npos ? "." : path.substr(0, slash == 0 ? 1 : slash);
-}
-
-void SyncDescriptor(int descriptor, std::string_view name) {
-  // Pipes, terminals and some file systems' folders have nothing to sync.
-  if (fsync(descriptor) != 0 && errno != EINVAL && errno != EROFS && errno != ENOTSUP) {
-    throw SystemFailure("write", name);
-  }
-}
-
-void SyncFolderOf(const std::string& path) {
-  const Descriptor folder(open(FolderOf(path).c_str(), O_RDONLY | O_CLOEXEC));
-  if (folder.get() >= 0) SyncDescriptor(folder.get(), path);
-}
 
 /// After a failed read or write: whether to try again. Waits if the descriptor does not block.
 bool CanRetry(int descriptor, int16_t event) {
@@ -85,21 +66,40 @@ void WriteAll(int descriptor, std::string_view bytes, std::string_view name) {
 std::string ReadTextFile(const std::string& path) {
   const Descriptor file = OpenForReading(path);
   std::string text;
-  std::string block(kBufferBytes, '\0');
+  std::string block(64 << 10, '\0');
   while (const size_t size = ReadSome(file.get(), block.data(), block.size(), InputName(path))) {
     text.append(block, 0, size);
   }
-  if (const auto encoding = WideEncodingOf(text)) {
-    Transcoder transcoder(*encoding, InputName(path));
+  const auto wide = WideEncodingOf(text);
+  if (wide || (!IsUtf8(text) && text.find('\0') == text.npos)) {
+    // A guess at a narrow encoding could change what a filter deletes, so that is refused.
+    Transcoder transcoder(wide.value_or("UTF-8"), InputName(path), "save it as UTF-8");
     text = transcoder.Convert(text);
     transcoder.Finish();
   }
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  while (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
 }
 
 std::string TextOrFile(const std::string& argument) {
   return argument.starts_with('@') ? ReadTextFile(argument.substr(1)) : argument;
+}
+
+std::string FolderOf(const std::string& path) {
+  const size_t slash = path.rfind('/');
+  return slash == path.npos ? "." : path.substr(0, slash == 0 ? 1 : slash);
+}
+
+void SyncDescriptor(int descriptor, std::string_view name) {
+  // Pipes, terminals and some file systems' folders have nothing to sync.
+  if (fsync(descriptor) != 0 && errno != EINVAL && errno != EROFS && errno != ENOTSUP) {
+    throw SystemFailure("write", name);
+  }
+}
+
+void SyncFolderOf(const std::string& path) {
+  const Descriptor folder(open(FolderOf(path).c_str(), O_RDONLY | O_CLOEXEC));
+  if (folder.get() >= 0) SyncDescriptor(folder.get(), path);
 }
 
 bool Exists(const std::string& path) {
@@ -129,69 +129,6 @@ void MakeFolders(const std::string& path) {
     throw SystemFailure("create the folder", path);
   }
   SyncFolderOf(path);
-}
-
-Destination::Destination(const std::string& path) : name_(path) {
-  struct stat status = {};
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (path == "-" || path == "/dev/stdout") {
-    name_ = "standard output";
-    file_ = Descriptor(dup(STDOUT_FILENO));
-  } else if (path == "/dev/stderr") {
-    file_ = Descriptor(dup(STDERR_FILENO));
-  } else if (exists && !S_ISREG(status.st_mode)) {
-    file_ = Descriptor(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  } else {
-    OpenTemporary();
-    if (exists) fchmod(file_.get(), status.st_mode & 0777);
-  }
-  if (file_.get() < 0) throw SystemFailure("open", name_);
-  is_terminal_ = isatty(file_.get()) != 0;
-}
-
-void Destination::OpenTemporary() {
-  target_ = RealPath(name_);
-  // The leading dot keeps a table's listing from taking it for data.
-  const std::string stem = FolderOf(target_) + "/.scantoken-" + std::to_string(getpid()) + "-";
-  for (int attempt = 0; file_.get() < 0; ++attempt) {
-    temporary_ = stem + std::to_string(attempt) + ".tmp";
-    file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (file_.get() < 0 && errno != EEXIST) throw SystemFailure("create", name_);
-  }
-}
-
-Destination::~Destination() {
-  if (is_atomic()) unlink(temporary_.c_str());
-}
-
-void Destination::Write(std::string_view bytes) {
-  if (buffer_.size() + bytes.size() > kBufferBytes) Flush();
-  if (bytes.size() > kBufferBytes) {
-    WriteAll(file_.get(), bytes, name_);
-  } else {
-    buffer_ += bytes;
-  }
-}
-
-void Destination::Flush() { WriteAll(file_.get(), std::exchange(buffer_, {}), name_); }
-
-void Destination::Sync() {
-  Flush();
-  SyncDescriptor(file_.get(), name_);
-}
-
-void Destination::Publish() {
-  if (!is_atomic()) return Flush();
-  Sync();
-  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw SystemFailure("create", name_);
-  temporary_.clear();
-  SyncFolderOf(target_);
-}
-
-void PublishFile(const std::string& path, std::string_view bytes) {
-  Destination file(path);
-  file.Write(bytes);
-  file.Publish();
 }
 
 }  // namespace scantoken::cli

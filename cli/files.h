@@ -37,44 +37,16 @@ std::string ReadTextFile(const std::string& path);
 /// The argument itself, or the file that it names as `@FILE`.
 std::string TextOrFile(const std::string& argument);
 
+std::string FolderOf(const std::string& path);
+/// These make what was written durable. `name` is for messages.
+void SyncDescriptor(int descriptor, std::string_view name);
+void SyncFolderOf(const std::string& path);
+
 bool Exists(const std::string& path);
 bool IsFolder(const std::string& path);
 /// Absolute and free of links. The last part need not exist.
 std::string RealPath(const std::string& path);
 /// Makes a folder and its parents, durably.
 void MakeFolders(const std::string& path);
-
-/// Where output goes. A regular file appears whole, at Publish, or not at all; standard output
-/// ("-"), pipes and devices get the bytes as they come.
-class Destination {
- public:
-  explicit Destination(const std::string& path = "-");
-  Destination(const Destination&) = delete;
-  ~Destination();
-
-  [[nodiscard]] bool is_terminal() const { return is_terminal_; }
-  [[nodiscard]] bool is_atomic() const { return !temporary_.empty(); }
-
-  void Write(std::string_view bytes);
-  void Flush();
-  /// Flushes, and makes the bytes durable if they are in a file.
-  void Sync();
-  void Publish();
-
- private:
-  void OpenTemporary();
-
-  std::string name_;
-  std::string target_;
-  std::string temporary_;
-  Descriptor file_;
-  std::string buffer_;
-  bool is_terminal_ = false;
-};
-
-/// Replaces a small file atomically and durably.
-void PublishFile(const std::string& path, std::string_view bytes);
-/// Writes to standard output.
-inline void Print(std::string_view text) { PublishFile("-", text); }
 
 }  // namespace scantoken::cli

@@ -39,6 +39,13 @@ Owned<stk_table> OpenTable(const stk_client* client, Request& request, Settings 
                          nullptr, SignalCancel());
 }
 
+void CheckEpoch(Settings settings) {
+  if (settings.Has("writer_id") != settings.Has("epoch")) {
+    throw UsageError("--writer-id and --epoch go together");
+  }
+  settings.TakeInteger("epoch", INT64_MIN);
+}
+
 Owned<stk_filter> TakeFilter(Settings& settings) {
   std::vector<Owned<stk_filter>> filters;
   std::vector<const stk_filter*> operands;

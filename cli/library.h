@@ -85,4 +85,7 @@ Owned<stk_scan> Plan(const stk_table* table, const Settings& settings, const stk
 std::vector<Owned<stk_token>> Split(const stk_client* client, const stk_token* token,
                                     const Settings& settings, const stk_cancel* cancel);
 
+/// Refuses one of --writer-id and --epoch without the other.
+void CheckEpoch(Settings settings);
+
 }  // namespace scantoken::cli

@@ -31,9 +31,7 @@ int Main(int count, const char* const* words) {
   try {
     OccupyClosedStandardStreams();
     CatchSignals();
-    if (auto invocation = ParseCommandLine(count, words)) {
-      invocation->command->run(invocation->request);
-    }
+    if (auto invocation = ParseCommandLine(count, words)) invocation->Run();
     return 0;
   } catch (const ClosedPipe&) {
     return 0;

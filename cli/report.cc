@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/destination.h"
 #include "cli/failure.h"
-#include "cli/files.h"
 #include "cli/output/grid.h"
 #include "cli/output/quoting.h"
 #include "cli/text.h"
@@ -17,7 +17,7 @@ using Json = nlohmann::ordered_json;
 std::string Label(const std::string& key) { return Printable(Joined(SplitAt(key, '_'), " ")); }
 
 std::string Cell(const std::string& key, const Json& value) {
-  if (value.is_null()) return "";
+  if (value.empty()) return "";
   if (value.is_string()) return Printable(value.get_ref<const std::string&>());
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (value.is_number_integer() && key.find("bytes") != key.npos) return ByteSize(value);
@@ -91,12 +91,17 @@ std::string ReadableReport(std::string_view json, std::string_view counted) {
     if (key == counted && value.is_array()) {
       lines += Label(key) + ": " + Grouped(std::ssize(value)) + "\n";
     } else if (value.is_array() && !value.empty() && value.front().is_object()) {
-      tables += "\n" + Label(key) + ":\n" + Table(value);
+      if (value.size() > 1 || !value.front().empty())
+        tables += "\n" + Label(key) + ":\n" + Table(value);
     } else if (const std::string cell = Cell(key, value); !cell.empty()) {
       lines += Label(key) + ": " + cell + "\n";
     }
   }
   return lines.empty() && !tables.empty() ? tables.substr(1) : lines + tables;
+}
+
+std::vector<std::string> PrimaryKeyOf(std::string_view description) {
+  return Json::parse(description).value("primary_key", std::vector<std::string>());
 }
 
 void PrintReport(std::string_view json, bool as_json) {

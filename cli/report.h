@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "scantoken/scantoken.h"
 
@@ -22,5 +23,8 @@ void PrintReport(std::string_view json, bool as_json);
 
 /// What a change to a table did, as a JSON object. `more` is further members, each after a comma.
 std::string CommitReport(const stk_commit* commit, const std::string& more = "");
+
+/// The key columns that a report of stk_table_describe names.
+std::vector<std::string> PrimaryKeyOf(std::string_view description);
 
 }  // namespace scantoken::cli

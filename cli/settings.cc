@@ -46,6 +46,11 @@ std::vector<std::string> Settings::TakeAll(std::string_view key) {
   return values;
 }
 
+std::vector<std::string> Settings::TakeList(std::string_view key) {
+  const std::vector<std::string> values = TakeAll(key);
+  return values.empty() ? values : SplitAt(Joined(values, ","), ',');
+}
+
 std::optional<std::string> Settings::TakeText(std::string_view key) {
   std::vector<std::string> values = TakeAll(key);
   if (values.empty()) return std::nullopt;

@@ -24,6 +24,8 @@ class Settings {
   /// Moves out these keys. One that ends in a dot stands for all that begin with it.
   Settings Take(std::initializer_list<std::string_view> keys);
   std::vector<std::string> TakeAll(std::string_view key);
+  /// The items of all its values, which have commas between them.
+  std::vector<std::string> TakeList(std::string_view key);
   /// These give the last value, and throw UsageError for a bad one.
   std::optional<std::string> TakeText(std::string_view key);
   std::optional<std::string> TakeChoice(std::string_view key,

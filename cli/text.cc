@@ -47,10 +47,8 @@ std::string_view Trimmed(std::string_view text) {
 
 std::string Lowercase(std::string_view text) {
   std::string lower(text);
-  for (size_t i = 0; i < lower.size(); ++i) {
-    const auto c = static_cast<unsigned char>(lower[i]);
-    const bool is_latin = i > 0 && lower[i - 1] == '\xC3' && c >= 0x80 && c <= 0x9E && c != 0x97;
-    if ((c >= 'A' && c <= 'Z') || is_latin) lower[i] = static_cast<char>(c + 0x20);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c + ('a' - 'A'));
   }
   return lower;
 }

@@ -34,7 +34,7 @@ inline int64_t DigitsValue(std::string_view digits) {
 
 /// Without white space, no-break spaces included, at either end.
 std::string_view Trimmed(std::string_view text);
-/// For the letters of ASCII and Latin-1.
+/// For the letters of ASCII.
 std::string Lowercase(std::string_view text);
 std::vector<std::string> SplitAt(std::string_view text, char separator);
 std::string Joined(const std::vector<std::string>& parts, std::string_view separator);

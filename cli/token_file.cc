@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "cli/files.h"
 #include "cli/text.h"
 
@@ -19,7 +21,9 @@ std::vector<TokenLine> ReadTokens(const Request& request) {
   }
   std::vector<TokenLine> tokens;
   int64_t number = 0;
-  for (const std::string& line : SplitAt(ReadTextFile(path), '\n')) {
+  std::string all = ReadTextFile(path);
+  if (all.find('\n') == all.npos) std::replace(all.begin(), all.end(), '\r', '\n');
+  for (const std::string& line : SplitAt(all, '\n')) {
     const std::string place = InputName(path) + ", line " + std::to_string(++number);
     const std::string_view text = Trimmed(line);
     if (text.empty()) continue;

@@ -25,5 +25,6 @@ void RunHold(Request& request);
 void RunCompact(Request& request);
 void RunRepair(Request& request);
 void RunExpire(Request& request);
+void RunDrop(Request& request);
 
 }  // namespace scantoken::cli

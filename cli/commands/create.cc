@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.h"
+#include "cli/destination.h"
 #include "cli/input/batches.h"
 #include "cli/input/guess.h"
 #include "cli/input/table_type.h"
@@ -20,13 +21,12 @@ class SpecMaker {
  public:
   SpecMaker(const std::string& path, Settings& settings) {
     const InputConfig config = InputConfig::Take(settings);
-    const auto key = settings.TakeText("key");
-    if (!key) throw UsageError("--like needs --key A,B: the columns that tell rows apart");
+    const std::vector<std::string> key = settings.TakeList("key");
+    if (key.empty()) throw UsageError("--like needs --key A,B: the columns that tell rows apart");
     const DataFile file(path, config.format, config.encoding);
     file_name_ = file.name();
     if (IsText(file)) {
-      const std::vector<std::string> expected = SplitAt(*key, ',');
-      columns_ = GuessColumns(OpenText(file, config, expected), config, expected);
+      columns_ = GuessColumns(OpenText(file, config, key), config, key);
     } else {
       const SchemaPtr schema = OpenBatches(OpenDataClient(settings).get(), file).schema;
       for (const auto& field : schema->fields()) {
@@ -35,7 +35,7 @@ class SpecMaker {
     }
     if (columns_.empty()) throw Failure(STK_INVALID_ARGUMENT, file_name_ + " has no columns");
     for (const GuessedColumn& column : columns_) names_.push_back(column.name);
-    key_ = Find(*key);
+    key_ = Find(key);
     for (const std::string& type : settings.TakeAll("type")) SetType(type);
     for (const std::string& hash : settings.TakeAll("hash")) AddHash(hash);
   }
@@ -59,9 +59,9 @@ class SpecMaker {
                                             Shortened(Joined(names_, ", "), 300));
   }
 
-  [[nodiscard]] std::vector<size_t> Find(const std::string& names) const {
+  [[nodiscard]] std::vector<size_t> Find(const std::vector<std::string>& names) const {
     std::vector<size_t> indexes;
-    for (const std::string& name : SplitAt(names, ',')) indexes.push_back(FindOne(name));
+    for (const std::string& name : names) indexes.push_back(FindOne(name));
     return indexes;
   }
 
@@ -82,8 +82,9 @@ class SpecMaker {
     if (colon == text.npos) throw UsageError("--hash takes COLUMNS:BUCKETS, such as host:8");
     Settings buckets;
     buckets.Add("hash", text.substr(colon + 1));
-    hashes_.push_back("{\"columns\": " + NameList(Find(text.substr(0, colon))) + ", \"buckets\": " +
-                      std::to_string(buckets.TakeInteger("hash", 1).value()) + "}");
+    hashes_.push_back("{\"columns\": " + NameList(Find(SplitAt(text.substr(0, colon), ','))) +
+                      ", \"buckets\": " + std::to_string(buckets.TakeInteger("hash", 1).value()) +
+                      "}");
   }
 
   std::string file_name_;

@@ -1,6 +1,6 @@
 // The commands that tell about a table or a scan.
 #include "cli/commands/commands.h"
-#include "cli/files.h"
+#include "cli/destination.h"
 #include "cli/library.h"
 #include "cli/output/grid.h"
 #include "cli/progress.h"

@@ -50,6 +50,7 @@ class State {
       SleepUnlessStopped(milliseconds(100));
       ThrowIfStopped();
     }
+    RemoveAbandonedFiles(folder_);
   }
 
   [[nodiscard]] std::string log_folder() const { return folder_ + "/files"; }
@@ -110,7 +111,9 @@ class Follower {
         schema_(MakeSchema(stk_stream_schema, stream)) {
     if (config.path != "-" && (config.path.ends_with('/') || IsFolder(config.path))) {
       MakeFolders(config.path);
+      RemoveAbandonedFiles(config.path);
     } else {
+      if (config.path != "-") RemoveAbandonedFiles(FolderOf(config.path));
       output_.emplace(config, schema_);
     }
     if (auto saved = state.Load()) {

@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "cli/commands/commands.h"
-#include "cli/files.h"
+#include "cli/destination.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/signals.h"

@@ -75,6 +75,7 @@ std::string AlterationOf(const std::vector<std::string>& words) {
 void RunDelete(Request& request) {
   const auto filter = TakeFilter(request.settings);
   if (!filter) throw UsageError("delete needs --where FILTER; `--where TRUE` deletes every row");
+  CheckEpoch(request.settings);
   Change(request, "deleting", [&](const stk_table* table) {
     return CommitReport(Make<stk_commit>(stk_table_delete, table, filter.get(),
                                          ToOptions(request.settings).get(), SignalCancel())
@@ -113,5 +114,16 @@ void RunCompact(Request& request) { Maintain(request, "compacting", stk_table_co
 void RunRepair(Request& request) { Maintain(request, "repairing", stk_table_repair); }
 
 void RunExpire(Request& request) { Maintain(request, "expiring", stk_table_expire); }
+
+void RunDrop(Request& request) {
+  if (!request.settings.TakeFlag("yes")) {
+    throw UsageError("drop removes the table, its history and its replicas for good; give --yes");
+  }
+  Change(request, "dropping", [&](const stk_table* table) {
+    request.settings.RefuseRest();
+    Call(stk_table_drop, table, SignalCancel());
+    return "{\"dropped\":" + JsonString(request.operands.front()) + "}";
+  });
+}
 
 }  // namespace scantoken::cli

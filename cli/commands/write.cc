@@ -1,6 +1,8 @@
+#include <arrow/c/bridge.h>
 #include <arrow/type.h>
 
 #include "cli/commands/commands.h"
+#include "cli/input/key_finder.h"
 #include "cli/input/load.h"
 #include "cli/report.h"
 #include "cli/signals.h"
@@ -18,18 +20,67 @@ SchemaPtr InputSchema(const stk_table* table, const std::string& mode) {
   return arrow::schema(fields);
 }
 
-void LoadFiles(const stk_client* client, const std::vector<std::string>& paths, Load& load,
-               Progress& progress) {
-  const auto advance = [&](double fraction) {
-    progress.AddFraction(fraction / static_cast<double>(paths.size()));
-  };
-  for (const std::string& path : paths) {
-    const DataFile file(path, load.config().format, load.config().encoding);
-    if (IsText(file)) {
-      LoadText(file, load, advance);
-    } else {
-      LoadBatches(file, OpenBatches(client, file), load, advance);
+/// The data files of one write.
+class Inputs {
+ public:
+  Inputs(Owned<stk_client> client, std::vector<std::string> paths)
+      : client_(std::move(client)), paths_(std::move(paths)), piped_(paths_.size()) {}
+
+  /// Gives the same rows each time.
+  void LoadInto(Load& load, Progress& progress) {
+    const auto advance = [&](double fraction) {
+      progress.AddFraction(fraction / static_cast<double>(paths_.size()));
+    };
+    for (size_t i = 0; i < paths_.size(); ++i) {
+      const auto file = piped_[i] ? piped_[i]
+                                  : std::make_shared<DataFile>(paths_[i], load.config().format,
+                                                               load.config().encoding);
+      if (file->was_piped()) piped_[i] = file;
+      if (IsText(*file)) {
+        LoadText(*file, load, advance);
+      } else {
+        LoadBatches(*file, OpenBatches(client_.get(), *file), load, advance);
+      }
     }
+  }
+
+ private:
+  Owned<stk_client> client_;
+  std::vector<std::string> paths_;
+  std::vector<std::shared_ptr<DataFile>> piped_;
+};
+
+void WriteBatch(stk_writer* writer, const arrow::RecordBatch& batch) {
+  ArrowSchema schema{};
+  ArrowArray array{};
+  Check(arrow::ExportRecordBatch(batch, &array, &schema), "cannot hand over a batch");
+  Call(stk_writer_write, writer, &schema, &array);
+}
+
+/// If the failure names a key, reads the data again to say where that key is.
+Failure WithPlacesOfKey(const Failure& failure, const stk_table* table, Inputs& inputs,
+                        Load::Plan plan, const InputConfig& config) {
+  if (failure.status() != STK_ALREADY_EXISTS && failure.status() != STK_NOT_FOUND) return failure;
+  try {
+    arrow::FieldVector key;
+    for (const std::string& name :
+         PrimaryKeyOf(MakeText(stk_table_describe, table, SignalCancel()))) {
+      key.push_back(plan.schema->GetFieldByName(name));
+      if (!key.back()) return failure;
+    }
+    auto finder = KeyFinder::For(failure.what(), key);
+    if (!finder) return failure;
+    Destination nowhere("/dev/null");
+    plan.rejects = &nowhere;
+    plan.take = [&](const arrow::RecordBatch& batch) { finder->Search(batch); };
+    Progress progress("finding the key");
+    Load load(std::move(plan), config, progress);
+    inputs.LoadInto(load, progress);
+    std::vector<std::string> places;
+    for (const int64_t row : finder->rows()) places.push_back(load.OriginOf(row).ToString());
+    return places.empty() ? failure : failure.At(Joined(places, " and "));
+  } catch (const Failure&) {
+    return failure;
   }
 }
 
@@ -70,10 +121,7 @@ void RunWrite(Request& request) {
   const std::string mode =
       settings.TakeChoice("mode", {"insert", "upsert", "update", "delete", "overwrite"})
           .value_or("insert");
-  if (settings.Has("writer_id") != settings.Has("epoch")) {
-    throw UsageError("--writer-id and --epoch go together");
-  }
-  Settings(settings).TakeInteger("epoch", INT64_MIN);
+  CheckEpoch(settings);
   Settings commit_settings = settings.Take({"writer_id", "epoch", "overwrite"});
   if (mode == "overwrite") commit_settings.Add("overwrite", "true");
   settings.Add("mode", mode == "overwrite" ? "insert" : mode);
@@ -81,31 +129,33 @@ void RunWrite(Request& request) {
   if (const auto path = settings.TakeText("rejects")) OpenRejects(*path, paths, rejects);
 
   Progress progress("writing");
-  const auto data_client = OpenDataClient(settings);
+  Inputs inputs(OpenDataClient(settings), paths);
   const auto client = OpenClient(settings);
   const auto table = OpenTable(client.get(), request);
   const auto writer =
       Make<stk_writer>(stk_writer_new, table.get(), ToOptions(settings).get(), SignalCancel());
-  Load load({writer.get(), InputSchema(table.get(), mode), mode != "insert" && mode != "overwrite",
-             rejects ? &*rejects : nullptr},
-            input, progress);
-  LoadFiles(data_client.get(), paths, load, progress);
-  // Before the commit, so that a row is never in neither place.
-  if (rejects) rejects->Publish();
-  if (load.rejected() > 0 && load.rows() == 0) {
-    throw Failure(STK_INVALID_ARGUMENT,
-                  "every row is bad, so nothing was written; the --rejects file says why");
-  }
+  const Load::Plan plan{[&](const arrow::RecordBatch& batch) { WriteBatch(writer.get(), batch); },
+                        InputSchema(table.get(), mode), mode != "insert" && mode != "overwrite",
+                        rejects ? &*rejects : nullptr};
+  Load load(plan, input, progress);
   Owned<stk_commit> commit;
   try {
+    inputs.LoadInto(load, progress);
+    // Before the commit, so that a row is never in neither place.
+    if (rejects) rejects->Publish();
+    if (load.rejected() > 0 && load.rows() == 0) {
+      throw Failure(STK_INVALID_ARGUMENT,
+                    "every row is bad, so nothing was written; the --rejects file says why");
+    }
     commit = Commit(table.get(), writer.get(), commit_settings);
   } catch (const Failure& failure) {
-    throw load.Explain(failure);
+    progress.Stop();
+    throw WithPlacesOfKey(load.Explain(failure), table.get(), inputs, plan, input);
   }
   progress.Stop();
   FinishWritesOnStop();
   if (load.rejected() > 0) Note(Counted(load.rejected(), "bad row") + " set aside");
-  const std::string more = rejects ? ",\"rows_rejected\":" + std::to_string(load.rejected()) : "";
+  const std::string more = ",\"rows_rejected\":" + std::to_string(load.rejected());
   PrintReport(CommitReport(commit.get(), more), as_json);
 }
 

@@ -57,6 +57,13 @@ std::optional<T> ParsePlainFloat(std::string_view text) {
                                                                   : std::nullopt;
 }
 
+std::string NullAdvice(const Cell& cell, const arrow::Field& field) {
+  const std::string_view text = Trimmed(cell.text);
+  const bool may_mean_null = cell.is_csv() && field.nullable() && text.size() < 10 &&
+                             text.find_first_of("0123456789") == text.npos;
+  return may_mean_null ? "; if it means no value, give --null " + Quoted(text) : "";
+}
+
 /// Appends one cell and all that is nested in it. Each step either appends, or gives what is wrong.
 class Appender {
  public:
@@ -70,7 +77,7 @@ class Appender {
       Complain("a value is required");
     } else if (const char* why = AppendValue(cell, type, out)) {
       Complain(Quoted(cell.kind == Cell::kNested ? cell.nested->ToJson() : cell.text) +
-               " is not a valid " + TableTypeName(type) + why);
+               " is not a valid " + TableTypeName(type) + why + NullAdvice(cell, field));
     } else {
       return;
     }

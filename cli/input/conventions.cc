@@ -27,9 +27,12 @@ std::optional<Number> Conventions::ReadNumber(size_t column, const Cell& cell) {
   std::optional<Number> comma = ParseNumber(text, ',');
   if (!comma || point->SameValue(*comma)) return point;
 
-  const Votes votes = VotesFor(column, &Evidence::mark);
+  const Votes votes = VotesFor(column, kDecimalMark);
   if (votes.first != votes.second) return votes.first ? point : comma;
-  const bool doubtful = votes.second || (file_ != nullptr && file_->may_use_decimal_comma);
+  // No program that prints 1.5 as 1.500 prints 500 without a point.
+  const Evidence& evidence = EvidenceOf(column);
+  const bool doubtful = votes.second || (file_ != nullptr && file_->may_use_decimal_comma) ||
+                        (evidence.has_whole_numbers && evidence.has_last_zeros);
   if (point->has_fraction && !doubtful) return point;
   throw Ambiguity(Quoted(text) +
                   " is ambiguous: its mark may be the decimal mark or separate thousands; give "
@@ -42,7 +45,7 @@ std::optional<Moment> Conventions::ReadMoment(size_t column, std::string_view te
   if (!config_.date_order && (!moment || moment->used_order)) {
     const std::optional<Moment> other = parse(DateOrder::kMonthFirst);
     if (moment && other && moment->day != other->day && !moment->has_short_year) {
-      const Votes votes = VotesFor(column, &Evidence::order);
+      const Votes votes = VotesFor(column, OrderQuestion(text));
       if (votes.first == votes.second) {
         throw Ambiguity(Quoted(text) +
                         " is ambiguous: the day or the month may come first; give --date-order "
@@ -103,18 +106,24 @@ bool Conventions::IsMissingWord(size_t column, const std::string& word) {
                   word + "' to read it as null, or --null '' to keep it");
 }
 
+Conventions::Question Conventions::OrderQuestion(std::string_view date) {
+  const size_t at = date.find_first_of("-/.", date.find_first_of("0123456789"));
+  const char separator = at == date.npos ? '-' : date[at];
+  return separator == '/' ? kSlashOrder : separator == '.' ? kPointOrder : kHyphenOrder;
+}
+
 Conventions::Evidence& Conventions::EvidenceOf(size_t column) {
   Survey();
   if (column >= columns_.size()) columns_.resize(column + 1);
   return columns_[column];
 }
 
-Conventions::Votes Conventions::VotesFor(size_t column, Votes Evidence::* question) {
-  Votes votes = EvidenceOf(column).*question;
+Conventions::Votes Conventions::VotesFor(size_t column, Question question) {
+  Votes votes = EvidenceOf(column).votes[question];
   if (votes.first || votes.second) return votes;
   for (const Evidence& other : columns_) {
-    votes.first |= (other.*question).first;
-    votes.second |= (other.*question).second;
+    votes.first |= other.votes[question].first;
+    votes.second |= other.votes[question].second;
   }
   return votes;
 }
@@ -161,10 +170,15 @@ void Conventions::Observe(Content content, const Cell& cell, Evidence& evidence)
     votes.second |= second && !first;
   };
   if (content == Content::kNumber && text.find_first_of(".,") != text.npos) {
-    vote(evidence.mark, ParseNumber(text, '.').has_value(), ParseNumber(text, ',').has_value());
+    vote(evidence.votes[kDecimalMark], ParseNumber(text, '.').has_value(),
+         ParseNumber(text, ',').has_value());
+    evidence.has_last_zeros |= text.ends_with('0') && text.find('.') != text.npos;
+  } else if (content == Content::kNumber) {
+    evidence.has_whole_numbers |= IsDigit(text.back()) && text != "0";
   }
   if (content == Content::kMoment && text.substr(0, 3).find_first_of("-/.") != text.npos) {
-    vote(evidence.order, ParseMoment(text, DateOrder::kDayFirst, {}).has_value(),
+    vote(evidence.votes[OrderQuestion(text)],
+         ParseMoment(text, DateOrder::kDayFirst, {}).has_value(),
          ParseMoment(text, DateOrder::kMonthFirst, {}).has_value());
   }
 }

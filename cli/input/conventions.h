@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -53,11 +54,15 @@ class Conventions {
     bool second = false;
   };
 
+  /// Point or comma; day or month first. 24.03.2026 says nothing about 03/04/2026, which comes
+  /// from another source, so each separator has a question of its own.
+  enum Question : uint8_t { kDecimalMark, kSlashOrder, kPointOrder, kHyphenOrder, kQuestions };
+
   struct Evidence {
-    /// Point and comma.
-    Votes mark;
-    /// Day first and month first.
-    Votes order;
+    std::array<Votes, kQuestions> votes;
+    bool has_whole_numbers = false;
+    /// As in 1.500.
+    bool has_last_zeros = false;
     bool has_quoted_text = false;
     bool has_bare_text = false;
     bool has_codes = false;
@@ -69,7 +74,8 @@ class Conventions {
   void Observe(Content content, const Cell& cell, Evidence& evidence);
   void ObserveText(const Cell& cell, Evidence& evidence);
   Evidence& EvidenceOf(size_t column);
-  Votes VotesFor(size_t column, Votes Evidence::* question);
+  Votes VotesFor(size_t column, Question question);
+  static Question OrderQuestion(std::string_view date);
   bool IsMissingWord(size_t column, const std::string& word);
 
   const InputConfig& config_;

@@ -38,6 +38,11 @@ struct Sample {
   bool is_padded = false;
 };
 
+/// Whether a record has the shape of `row`, rather than that of a title.
+bool IsAsFull(const Sample& record, const Sample& row) {
+  return record.fields.size() == row.fields.size() && record.filled * 2 > row.filled;
+}
+
 std::vector<Sample> ReadSamples(const DataFile& file, char delimiter, int64_t skip_lines) {
   constexpr size_t kSamples = 100;
   CsvRecords records(file, delimiter, skip_lines);
@@ -55,6 +60,17 @@ std::vector<Sample> ReadSamples(const DataFile& file, char delimiter, int64_t sk
   return samples;
 }
 
+/// What a first line such as `sep=;` declares.
+std::optional<char> DeclaredDelimiter(const DataFile& file) {
+  TextWindow window(file);
+  window.Extend();
+  std::string_view line = window.text().substr(0, window.text().find_first_of("\r\n"));
+  if (line.size() == 7 && line.ends_with('"') && Accept(line, "\"")) line.remove_suffix(1);
+  if (line.size() != 5 || Lowercase(line.substr(0, 4)) != "sep=" || line[4] == '"')
+    return std::nullopt;
+  return line[4];
+}
+
 class LayoutFinder {
  public:
   LayoutFinder(const DataFile& file, const InputConfig& config,
@@ -64,11 +80,11 @@ class LayoutFinder {
   }
 
   Layout Find() {
-    for (const char delimiter : config_.delimiter ? std::string(1, *config_.delimiter) : ",;\t|") {
-      Consider(delimiter);
-    }
-    Layout layout{delimiter_, config_.skip_lines.value_or(0), config_.header, config_.trim,
-                  config_.ignore_unknown};
+    const std::optional<char> declared = DeclaredDelimiter(file_);
+    const std::optional<char> given = config_.delimiter ? config_.delimiter : declared;
+    skip_lines_ = std::max<int64_t>(config_.skip_lines.value_or(0), declared ? 1 : 0);
+    for (const char delimiter : given ? std::string(1, *given) : ",;\t|") Consider(delimiter);
+    Layout layout{delimiter_, skip_lines_, config_.header, config_.trim, config_.ignore_unknown};
     if (!config_.header.empty()) return layout;
     if (samples_.empty()) throw Failure(STK_INVALID_ARGUMENT, file_.name() + " is empty");
     if (std::get<0>(score_) == 0) RefuseHeaderless();
@@ -84,13 +100,18 @@ class LayoutFinder {
 
  private:
   void Consider(char delimiter) {
-    std::vector<Sample> samples = ReadSamples(file_, delimiter, config_.skip_lines.value_or(0));
+    std::vector<Sample> samples = ReadSamples(file_, delimiter, skip_lines_);
     const bool first_only = config_.skip_lines || !config_.header.empty();
     bool is_best = false;
     for (size_t i = 0; i < (first_only ? std::min<size_t>(samples.size(), 1) : samples.size());
          ++i) {
       const std::tuple score(Matches(samples[i]), samples[i].filled + 1);
       if (score <= score_ || (std::get<0>(score) == 0 && i > 0)) continue;
+      // A row may hold a column's name as a value, and be fuller than a header with gaps.
+      if (is_best && std::get<0>(score) == std::get<0>(score_) &&
+          IsAsFull(samples[header_], samples[i])) {
+        continue;
+      }
       score_ = score;
       header_ = i;
       is_best = true;
@@ -102,9 +123,9 @@ class LayoutFinder {
 
   [[nodiscard]] size_t Matches(const Sample& sample) const {
     if (!config_.header.empty()) return sample.fields.size() == config_.header.size() ? 1 : 0;
-    std::unordered_set<std::string> found;
+    std::unordered_set<std::u32string> found;
     for (const std::string& field : sample.fields) {
-      std::string name = NormalName(field);
+      std::u32string name = NormalName(field);
       if (normal_names_.contains(name)) found.insert(std::move(name));
     }
     return found.size();
@@ -125,8 +146,8 @@ class LayoutFinder {
     const Sample& header = samples_[header_];
     const Sample& above = samples_[header_ - 1];
     const std::string count = std::to_string(header.line - 1);
-    if (above.next_line == header.line && above.fields.size() == header.fields.size() &&
-        above.filled * 2 > header.filled && !above.fields[0].starts_with('#')) {
+    if (above.next_line == header.line && IsAsFull(above, header) &&
+        !above.fields[0].starts_with('#')) {
       throw Failure(STK_INVALID_ARGUMENT,
                     "this looks like a row, but the header is on line " +
                         std::to_string(header.line) + "; move the header to the top, or give " +
@@ -150,8 +171,9 @@ class LayoutFinder {
   const DataFile& file_;
   const InputConfig& config_;
   const std::vector<std::string>& expected_;
-  std::unordered_set<std::string> normal_names_;
+  std::unordered_set<std::u32string> normal_names_;
 
+  int64_t skip_lines_ = 0;
   std::tuple<size_t, size_t> score_ = {0, 0};
   char delimiter_ = ',';
   std::vector<Sample> samples_;
@@ -240,7 +262,7 @@ TextFile OpenCsv(const DataFile& file, const InputConfig& config,
                  const std::vector<std::string>& expected) {
   const Layout layout = LayoutFinder(file, config, expected).Find();
   return {file, [&file, layout] { return std::make_unique<CsvRows>(file, layout); },
-          layout.delimiter == ';'};
+          layout.delimiter != ','};
 }
 
 }  // namespace scantoken::cli

@@ -40,7 +40,8 @@ DataFile::DataFile(const std::string& path, const std::optional<std::string>& fo
   struct stat status = {};
   if (fstat(file_.get(), &status) != 0) throw SystemFailure("open", name_);
   size_ = status.st_size;
-  if (path == "-" || path.starts_with("/dev/") || !S_ISREG(status.st_mode)) {
+  was_piped_ = path == "-" || path.starts_with("/dev/") || !S_ISREG(status.st_mode);
+  if (was_piped_) {
     Replace([&]() -> std::optional<std::string> {
       std::string block(64 << 10, '\0');
       block.resize(ReadSome(file_.get(), block.data(), block.size(), name_));
@@ -53,6 +54,7 @@ DataFile::DataFile(const std::string& path, const std::optional<std::string>& fo
     return;
   }
   if (const auto from = encoding ? encoding : DetectEncoding()) Transcode(*from);
+  CheckEnd();
   kind_ = TextKind();
 }
 
@@ -151,7 +153,7 @@ std::optional<std::string> DataFile::DetectEncoding() const {
 }
 
 void DataFile::Transcode(const std::string& encoding) {
-  Transcoder transcoder(encoding, name_);
+  Transcoder transcoder(encoding, name_, "name its encoding with --encoding");
   int64_t offset = 0;
   Replace([&]() -> std::optional<std::string> {
     const std::string block = Read(offset, kBlockBytes);
@@ -159,6 +161,16 @@ void DataFile::Transcode(const std::string& encoding) {
     return block.empty() ? std::nullopt : std::optional(transcoder.Convert(block));
   });
   transcoder.Finish();
+}
+
+void DataFile::CheckEnd() {
+  const std::string last = Read(std::max<int64_t>(size_ - 1, 0), 1);
+  if (last == "\x1A") --size_;  // How DOS marks the end.
+  if (last.starts_with('\0')) {
+    throw Failure(
+        STK_INVALID_ARGUMENT,
+        name_ + " ends in zero bytes, as a file does that was cut short; copy or export it again");
+  }
 }
 
 DataFile::Kind DataFile::TextKind() const {

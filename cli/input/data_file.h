@@ -25,6 +25,8 @@ class DataFile {
   /// For messages.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& path() const { return copy_.path.empty() ? path_ : copy_.path; }
+  /// Whether opening it again would not give the same rows.
+  [[nodiscard]] bool was_piped() const { return was_piped_; }
   [[nodiscard]] int64_t size() const { return size_; }
   /// Shorter only at the end.
   [[nodiscard]] std::string Read(int64_t offset, size_t size) const;
@@ -41,6 +43,7 @@ class DataFile {
   [[nodiscard]] std::optional<Kind> BinaryKind() const;
   [[nodiscard]] std::optional<std::string> DetectEncoding() const;
   void Transcode(const std::string& encoding);
+  void CheckEnd();
   [[nodiscard]] Kind TextKind() const;
 
   std::string path_;
@@ -49,6 +52,7 @@ class DataFile {
   TemporaryPath copy_;
   Descriptor file_;
   int64_t size_ = 0;
+  bool was_piped_ = false;
   Kind kind_ = Kind::kTable;
 };
 

@@ -8,6 +8,17 @@
 #include "cli/text.h"
 
 namespace scantoken::cli {
+namespace {
+
+/// Whether the first four units of four bytes each have an ASCII character at `place`, and zeros.
+bool HasWideAscii(std::string_view start, size_t place) {
+  for (size_t i = 0; i < 16; ++i) {
+    if (i >= start.size() || (i % 4 == place ? start[i] < '\t' : start[i] != '\0')) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 std::optional<std::string> WideEncodingOf(std::string_view start) {
   using std::string_view_literals::operator""sv;
@@ -15,6 +26,8 @@ std::optional<std::string> WideEncodingOf(std::string_view start) {
   if (start.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
   if (start.starts_with("\xFF\xFE")) return "UTF-16LE";
   if (start.starts_with("\xFE\xFF")) return "UTF-16BE";
+  if (HasWideAscii(start, 0)) return "UTF-32LE";
+  if (HasWideAscii(start, 3)) return "UTF-32BE";
   start = start.substr(0, 512);
   std::array<size_t, 2> zeros = {0, 0};
   for (size_t i = 0; i < start.size(); ++i) zeros[i % 2] += start[i] == '\0' ? 1 : 0;
@@ -23,9 +36,10 @@ std::optional<std::string> WideEncodingOf(std::string_view start) {
   return std::nullopt;
 }
 
-Transcoder::Transcoder(std::string encoding, std::string name)
+Transcoder::Transcoder(std::string encoding, std::string name, const char* advice)
     : encoding_(std::move(encoding)),
       name_(std::move(name)),
+      advice_(advice),
       converter_(iconv_open("UTF-8", encoding_.c_str())) {
   if (reinterpret_cast<intptr_t>(converter_) == -1) {
     throw UsageError("--encoding: " + Quoted(encoding_) + " is unknown; `iconv -l` lists them");
@@ -56,8 +70,7 @@ void Transcoder::Finish() const {
 
 void Transcoder::Refuse() const {
   throw Failure(STK_INVALID_ARGUMENT, name_ + ", line " + std::to_string(line_) +
-                                          ": the text is not " + encoding_ +
-                                          "; name its encoding with --encoding");
+                                          ": the text is not " + encoding_ + "; " + advice_);
 }
 
 }  // namespace scantoken::cli

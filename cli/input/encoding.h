@@ -17,8 +17,8 @@ std::optional<std::string> WideEncodingOf(std::string_view start);
 /// Converts a file to UTF-8, block by block.
 class Transcoder {
  public:
-  /// `name` is the file's, for messages.
-  Transcoder(std::string encoding, std::string name);
+  /// `name` is the file's, and `advice` is for text that is not in the encoding.
+  Transcoder(std::string encoding, std::string name, const char* advice);
   Transcoder(const Transcoder&) = delete;
   ~Transcoder();
 
@@ -31,6 +31,7 @@ class Transcoder {
 
   std::string encoding_;
   std::string name_;
+  const char* advice_;
   iconv_t converter_;
   std::string pending_;
   int64_t line_ = 1;

@@ -1,6 +1,8 @@
 #include "cli/input/guess.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <map>
 
 #include "cli/input/conventions.h"
@@ -9,6 +11,16 @@
 
 namespace scantoken::cli {
 namespace {
+
+/// Whether the nearest double prints as the same number.
+bool SurvivesDouble(const Number& number) {
+  const std::optional<double> value = number.ToFloat<double>();
+  if (!value) return false;
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.begin(), text.end(), *value, std::chars_format::scientific).ptr;
+  const std::optional<Number> printed = ParseNumber({text.data(), end}, '.');
+  return printed && printed->SameValue(number);
+}
 
 /// What a column's numbers need of a type.
 class NumberRange {
@@ -20,15 +32,18 @@ class NumberRange {
     fit_double_ &= FitsDouble(number, is_integer);
     whole_digits_ = std::max(whole_digits_, number.whole_digits());
     scale_ = std::max(scale_, -number.last_place);
-    // On their own, 12E3 and 555 123 456 are likelier codes than numbers.
-    is_sure_ |= number.has_fraction || number.last_place < 0 ||
-                (!number.has_exponent && !number.grouped_by_spaces);
+    has_fractions_ |= number.has_fraction || number.last_place < 0;
   }
 
-  void AddNonFinite() { has_non_finite_ = is_sure_ = true; }
+  void AddNonFinite() { has_non_finite_ = true; }
+
+  /// Tells of a value such as 12E3, which is likelier a code unless others have fractions.
+  void AddLikelyCode() { has_likely_codes_ = true; }
+  /// Tells of a value that is not like 555 123 456 or 192.168.100.200.
+  void AddSureNumber() { is_sure_ = true; }
 
   [[nodiscard]] std::string Type(bool is_key) const {
-    if (!is_sure_) return "string";
+    if (!has_fractions_ && !has_non_finite_ && (has_likely_codes_ || !is_sure_)) return "string";
     if (fit_int64_ && (all_integers_ || is_key) && !has_non_finite_) return "int64";
     if (fit_double_ && !is_key && (!all_integers_ || has_non_finite_)) return "double";
     if (has_non_finite_ || whole_digits_ + scale_ > 38) return "string";
@@ -40,6 +55,9 @@ class NumberRange {
   static bool FitsDouble(const Number& number, bool is_integer) {
     if (is_integer) return number.whole_digits() <= 15;
     if (number.digits.size() > (number.has_exponent ? 19U : 17U)) return false;
+    // Programs do not always choose the nearest last digit, so only an amount is held to it.
+    const bool is_amount = !number.has_exponent && number.last_place >= -4;
+    if (is_amount && number.digits.size() > 15) return SurvivesDouble(number);
     return std::abs(number.exponent) < 200 || number.ToFloat<double>();
   }
 
@@ -47,10 +65,20 @@ class NumberRange {
   bool fit_int64_ = true;
   bool fit_double_ = true;
   bool has_non_finite_ = false;
+  bool has_fractions_ = false;
+  bool has_likely_codes_ = false;
   bool is_sure_ = false;
   int64_t whole_digits_ = 1;
   int64_t scale_ = 0;
 };
+
+/// For text that is a number with points between its thousands.
+bool IsNetworkAddress(std::string_view text) {
+  if (std::count(text.begin(), text.end(), '.') != 3) return false;
+  const std::vector<std::string> groups = SplitAt(text, '.');
+  return std::all_of(groups.begin(), groups.end(),
+                     [](const std::string& group) { return group.size() < 3 || group <= "255"; });
+}
 
 struct Example {
   std::string text;
@@ -129,6 +157,10 @@ class Guess {
     } else {
       numbers_.Add(number);
     }
+    if (cell.is_csv() && number.has_exponent && text.find_first_of("+-", 1) == text.npos) {
+      numbers_.AddLikelyCode();
+    }
+    if (!number.grouped_by_spaces && !IsNetworkAddress(text)) numbers_.AddSureNumber();
     has_codes_ |= number.looks_like_code;
     return !number.looks_like_code;
   }

@@ -1,6 +1,8 @@
 #include "cli/input/input_config.h"
 
 #include <algorithm>
+#include <clocale>
+#include <cwctype>
 
 #include "cli/failure.h"
 #include "cli/text.h"
@@ -9,7 +11,9 @@ namespace scantoken::cli {
 
 InputConfig InputConfig::Take(Settings& settings) {
   InputConfig config;
-  config.format = settings.TakeChoice("input_format", {"csv", "jsonl", "parquet", "orc", "arrow"});
+  config.format =
+      settings.TakeChoice("input_format", {"csv", "jsonl", "json", "parquet", "orc", "arrow"});
+  if (config.format == "json") config.format = "jsonl";
   config.encoding = settings.TakeText("encoding");
   if (auto text = settings.TakeText("delimiter")) {
     if (text == "tab" || text == "\\t") text = "\t";
@@ -19,7 +23,7 @@ InputConfig InputConfig::Take(Settings& settings) {
     config.delimiter = text->front();
   }
   config.skip_lines = settings.TakeInteger("skip_lines", 0);
-  if (const auto names = settings.TakeText("header")) config.header = SplitAt(*names, ',');
+  config.header = settings.TakeList("header");
   if (const auto mark = settings.TakeChoice("decimal", {"point", "comma", ".", ","})) {
     config.decimal_mark = mark == "point" || mark == "." ? '.' : ',';
   }
@@ -35,11 +39,21 @@ InputConfig InputConfig::Take(Settings& settings) {
   return config;
 }
 
-std::string NormalName(std::string_view name) {
-  std::string normal;
-  for (const char c : Lowercase(Trimmed(name))) {
-    const bool joins = c == ' ' || c == '-' || c == '_' || c == '\n' || c == '\r';
-    if (!joins || !normal.ends_with('_')) normal += joins ? '_' : c;
+std::u32string NormalName(std::string_view name) {
+  static const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  std::u32string normal;
+  for (name = Trimmed(name); !name.empty();) {
+    char32_t code = 0;
+    const size_t size = DecodeUtf8(name, &code);
+    if (size == 0) code = static_cast<unsigned char>(name.front());
+    name.remove_prefix(std::max<size_t>(size, 1));
+    if (std::u32string_view(U" -_\t\n\r\u00A0").find(code) == std::u32string_view::npos) {
+      // By way of the capital, since Greek has two small sigmas.
+      normal +=
+          unicode != nullptr ? towlower_l(towupper_l(code, unicode), unicode) : std::towlower(code);
+    } else if (!normal.ends_with(U'_')) {
+      normal += U'_';
+    }
   }
   return normal;
 }
@@ -49,7 +63,7 @@ std::optional<size_t> MatchName(std::string_view heading, const std::vector<std:
     const auto found = std::find(names.begin(), names.end(), exact);
     if (found != names.end()) return found - names.begin();
   }
-  const std::string normal = NormalName(heading);
+  const std::u32string normal = NormalName(heading);
   std::optional<size_t> match;
   for (size_t i = 0; i < names.size(); ++i) {
     if (NormalName(names[i]) != normal) continue;

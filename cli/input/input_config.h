@@ -35,6 +35,6 @@ struct InputConfig {
 /// from it just in case, padding, or spaces and hyphens for underscores.
 std::optional<size_t> MatchName(std::string_view heading, const std::vector<std::string>& names);
 /// Equal for the headings that MatchName takes to be alike.
-std::string NormalName(std::string_view name);
+std::u32string NormalName(std::string_view name);
 
 }  // namespace scantoken::cli

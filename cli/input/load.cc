@@ -1,7 +1,6 @@
 #include "cli/input/load.h"
 
 #include <arrow/array/builder_primitive.h>
-#include <arrow/c/bridge.h>
 #include <arrow/compute/api_vector.h>
 #include <arrow/datum.h>
 #include <arrow/record_batch.h>
@@ -74,16 +73,21 @@ void Load::Write(BatchPtr batch, const Origin& origin, const std::vector<int64_t
   }
   if (batch->num_rows() == 0) return;
   progress_.AddRows(batch->num_rows());
-  ArrowSchema schema{};
-  ArrowArray array{};
-  Check(arrow::ExportRecordBatch(*batch, &array, &schema), "cannot hand over a batch");
   try {
-    Call(stk_writer_write, plan_.writer, &schema, &array);
+    plan_.take(*batch);
   } catch (const Failure& failure) {
     const Failure explained = Explain(failure);
     const bool names_row = std::string_view(explained.what()) != failure.what();
     throw names_row ? explained : failure.At(origin.file);
   }
+}
+
+Origin Load::OriginOf(int64_t row) const {
+  const Run& run = *std::prev(std::partition_point(
+      runs_.begin(), runs_.end(), [&](const Run& run) { return run.first_row <= row; }));
+  Origin origin = files_[run.file];
+  origin.number = run.first_number + row - run.first_row;
+  return origin;
 }
 
 Failure Load::Explain(const Failure& failure) const {
@@ -94,11 +98,7 @@ Failure Load::Explain(const Failure& failure) const {
     const std::string_view digits = TakeDigits(rest);
     const int64_t row = digits.size() <= 18 ? DigitsValue(digits) : 0;
     if (row < 1 || row > rows_) return failure;
-    const Run& run = *std::prev(std::partition_point(
-        runs_.begin(), runs_.end(), [&](const Run& run) { return run.first_row <= row; }));
-    Origin origin = files_[run.file];
-    origin.number = run.first_number + row - run.first_row;
-    places.push_back(origin.ToString());
+    places.push_back(OriginOf(row).ToString());
   } while (Accept(rest, " and "));
   return {failure.status(), Joined(places, " and ") + std::string(rest)};
 }

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "cli/destination.h"
 #include "cli/input/batches.h"
 #include "cli/input/input_config.h"
 #include "cli/progress.h"
@@ -29,7 +31,8 @@ struct Origin {
 class Load {
  public:
   struct Plan {
-    stk_writer* writer;
+    /// Is given the rows that are not rejected.
+    std::function<void(const arrow::RecordBatch&)> take;
     SchemaPtr schema;
     /// Whether a column that a row leaves out keeps its value, rather than being null.
     bool keeps_omitted;
@@ -52,9 +55,11 @@ class Load {
   /// Sets a bad row aside, or throws. `column` may be empty.
   void Reject(const Origin& origin, const std::string& column, const std::string& problem,
               std::string_view raw);
-  /// Writes the batch. `numbers` has each row's line or row in the file of `origin`, or 0 for a row
-  /// that was rejected.
+  /// Passes on the batch. `numbers` has each row's line or row in the file of `origin`, or 0 for a
+  /// row that was rejected.
   void Write(BatchPtr batch, const Origin& origin, const std::vector<int64_t>& numbers);
+  /// Where the row that was taken as number `row`, from 1, came from.
+  [[nodiscard]] Origin OriginOf(int64_t row) const;
   /// Replaces the row numbers that begin the library's message with where the rows came from.
   [[nodiscard]] Failure Explain(const Failure& failure) const;
 

@@ -91,6 +91,7 @@ class MomentParser {
       if (i == 0 && digits.size() == 8 && !text_.starts_with('-') && !has_sign) {
         return SetDate(digits.substr(0, 4), {digits.substr(4, 2)}, digits.substr(6));
       }
+      if (i == 0 && (Accept(text_, "年") || Accept(text_, "년"))) return ReadEastAsianDate(digits);
       if (digits.empty() && (parts[i].month = TakeName(text_, kMonths)) == 0) return false;
       for (const char* ordinal : {"st", "nd", "rd", "th"}) AcceptWord(text_, ordinal);
     }
@@ -99,8 +100,20 @@ class MomentParser {
         (separators[1] != separators[2] || separators[1].find_first_of("-/.") != 0)) {
       return false;
     }
+    // In Hungary and Korea a point follows the day too.
+    if (separators[2].starts_with('.') && (text_ == "." || text_.starts_with(". ")))
+      Accept(text_, ".");
     if (has_sign && parts[0].digits.size() < 4) return false;
     return Arrange(parts[0], parts[1], parts[2]);
+  }
+
+  bool ReadEastAsianDate(std::string_view year) {
+    TakeAny(text_, " ");
+    const std::string_view month = TakeDigits(text_);
+    if (!Accept(text_, "月") && !Accept(text_, "월")) return false;
+    TakeAny(text_, " ");
+    const std::string_view day = TakeDigits(text_);
+    return (Accept(text_, "日") || Accept(text_, "일")) && SetDate(year, {month}, day);
   }
 
   bool Arrange(const Part& first, const Part& second, const Part& third) {

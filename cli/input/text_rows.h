@@ -61,7 +61,7 @@ struct TextFile {
   const DataFile& file;
   /// Starts a pass.
   std::function<std::unique_ptr<TextRows>()> open;
-  /// Semicolons between fields are a sign of commas within numbers.
+  /// Where commas do not part the fields, that may be because numbers hold them.
   bool may_use_decimal_comma = false;
 };
 

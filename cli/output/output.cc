@@ -15,7 +15,12 @@ std::string DefaultFormat(const std::string& path) {
   const std::string extension = Lowercase(path.substr(path.rfind('.') + 1));
   if (extension == "parquet") return "parquet";
   if (extension == "arrow" || extension == "arrows") return "arrow";
-  return extension == "jsonl" || extension == "ndjson" ? "jsonl" : "csv";
+  if (extension == "jsonl" || extension == "ndjson" || extension == "json") return "jsonl";
+  for (const char* other : {"orc", "avro", "feather", "tsv", "xls", "xlsx", "gz", "zst", "zip"}) {
+    if (extension != other) continue;
+    throw UsageError("--to: no output format is ." + extension + "; choose one with --output");
+  }
+  return "csv";
 }
 
 std::unique_ptr<Sink> MakeSink(const OutputConfig& config, const SchemaPtr& schema,
@@ -42,9 +47,9 @@ std::unique_ptr<Sink> MakeSink(const OutputConfig& config, const SchemaPtr& sche
 OutputConfig OutputConfig::Take(Settings& settings) {
   OutputConfig config;
   config.path = settings.TakeText("to").value_or("-");
-  config.format =
-      settings.TakeChoice("output", {"table", "csv", "jsonl", "arrow", "parquet", "count", "none"})
-          .value_or(DefaultFormat(config.path));
+  const auto format =
+      settings.TakeChoice("output", {"table", "csv", "jsonl", "arrow", "parquet", "count", "none"});
+  config.format = format ? *format : DefaultFormat(config.path);
   config.stats = settings.TakeFlag("stats");
   config.escape_formulas = settings.TakeFlag("escape_formulas");
   if (config.escape_formulas && config.format != "csv") {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/destination.h"
 #include "cli/output/sink.h"
 #include "cli/settings.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "cli/files.h"
+#include "cli/destination.h"
 #include "cli/library.h"
 #include "cli/output/printer.h"
 

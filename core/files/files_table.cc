@@ -53,7 +53,7 @@ class FilesTable final : public Table {
                 {"partition_columns", arrow::Schema(schema_->partitioning.columns).field_names()},
                 {"partitions", partitions.size()},
                 {"files", files_.size()},
-                {"bytes", bytes},
+                {"stored_bytes", bytes},
                 {"rows", row_count_ ? Json(*row_count_) : Json()}};
   }
 

@@ -126,7 +126,11 @@ class Crate:
             f"a{i}: {self.type(field['inner']['struct_field'])}" for i, field in enumerate(fields)
         )
         values = ", ".join(f"{field['name']}: a{i}" for i, field in enumerate(fields))
-        body = {"plain": "", "tuple": f"({values.replace('0: ', '')})", "struct": f" {{ {values} }}"}
+        body = {
+            "plain": "",
+            "tuple": f"({values.replace('0: ', '')})",
+            "struct": f" {{ {values} }}",
+        }
         return f"fn f({inputs}) -> {owner} {{ {owner}::{variant['name']}{body[kind]} }}"
 
     def uses(self, item: Json) -> Iterator[str]:

@@ -4,5 +4,7 @@ source "$(dirname "$0")/../lib.sh"
 
 stage
 need_python
+export SCANTOKEN_FLIGHTS=$CACHE/nycflights13
+locked "$SCANTOKEN_FLIGHTS.lock" "$ROOT/scripts/fetch-flights.sh" "$SCANTOKEN_FLIGHTS"
 cd "$ROOT"
 pytest --quiet tests/cli

@@ -72,6 +72,16 @@ def write(table, text, *flags):
     return report("write", table, "-", *flags, stdin=text.encode())
 
 
+def save(content, name="data.csv"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def types_like(content, *flags, name="data.csv"):
+    table = report("create", "t", "--like", save(content, name), "--key", "id", *flags)
+    return [column["type"] for column in table["columns"]]
+
+
 @contextlib.contextmanager
 def started(*arguments, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0, **options}

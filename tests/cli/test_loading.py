@@ -1,3 +1,5 @@
+"""`write`: values by the table's types, bad rows, and files that have types of their own."""
+
 import csv
 import datetime
 import decimal
@@ -9,191 +11,7 @@ import pyarrow as pa
 import pyarrow.orc as orc
 import pyarrow.parquet as pq
 import pytest
-from command import call, create, fail, report, rows_of, run, write
-
-CLEAN = (
-    "id,zip,name,price,day\n"
-    '1,00123,"Zoë, ""Z""",1234.5,2026-03-04\n'
-    '2,99501,"two\nlines €",,2026-12-25\n'
-    "3,10001,Al,-0.25,\n"
-)
-ROWS = [
-    (1, "00123", 'Zoë, "Z"', 1234.5, datetime.date(2026, 3, 4)),
-    (2, "99501", "two\nlines €", None, datetime.date(2026, 12, 25)),
-    (3, "10001", "Al", -0.25, None),
-]
-
-
-def delimited(delimiter):
-    return CLEAN.replace(",", delimiter).replace(f"Zoë{delimiter}", "Zoë,")
-
-
-def dated(first, second):
-    return CLEAN.replace("2026-03-04", first).replace("2026-12-25", second)
-
-
-def ended(ending):
-    return CLEAN.replace("\n", ending).replace(f"two{ending}", "two\n")
-
-
-SAVED = {
-    "clean": CLEAN,
-    "bom": CLEAN.encode("utf-8-sig"),
-    "utf16": delimited("\t").encode("utf-16"),
-    "utf16-unmarked": CLEAN.encode("utf-16-be"),
-    "windows-1252": CLEAN.encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
-    "crlf": ended("\r\n"),
-    "cr": ended("\r"),
-    "no-last-newline": CLEAN.rstrip(),
-    "bars": delimited("|"),
-    "decimal-comma": delimited(";").replace("1234.5", "1.234,5").replace("-0.25", "-0,25"),
-    "ledger-brackets": CLEAN.replace("-0.25", "(0.25)"),
-    "ledger-minus": CLEAN.replace("-0.25", "0.25-"),
-    "thousands": CLEAN.replace("1234.5", '"1,234.50"'),
-    "blank-rows": "\n" + ended("\n\n,,,,\n \n"),
-    "title": "Sales report\nMade on 4 March, by id\n\n" + CLEAN,
-    "wide-title": "Sales report,,,,\n" + CLEAN,
-    "sep-line": "sep=;\n" + delimited(";"),
-    "loose-header": CLEAN.replace("id,zip,name,price,day", " ID , Zip,NAME ,Price,Day"),
-    "padded": delimited(", "),
-    "trailing-delimiter": ended(",\n"),
-    "na": CLEAN.replace('",,', '",NA,').replace("25,\n", "25,NULL\n"),
-    "day-first": dated("4.3.2026", "25.12.2026"),
-    "month-first": dated("03/04/2026", "12/25/2026"),
-    "month-names": dated('"March 4th, 2026"', "25-Dec-2026"),
-}
-
-
-def save(content, name="data.csv"):
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def types_like(content, *flags, name="data.csv"):
-    table = report("create", "t", "--like", save(content, name), "--key", "id", *flags)
-    return [column["type"] for column in table["columns"]]
-
-
-@pytest.mark.parametrize("way", SAVED)
-def test_however_it_was_saved_it_gives_the_same_table(way):
-    assert types_like(SAVED[way]) == ["int64", "string", "string", "double", "date"]
-    run("write", "t", "data.csv")
-    assert rows_of("t") == ROWS
-
-
-@pytest.mark.parametrize(
-    ("values", "kind"),
-    [
-        ("1|-2|NA", "int64"),
-        ("1|007", "string"),
-        ("+4930123|+4930124", "string"),
-        ("12E3|45E6", "string"),
-        ("1|2.5|NaN", "double"),
-        ("1|12345678901234567890", "decimal(38,0)"),
-        ("0.5|9007199254740993", "decimal(38,1)"),
-        ("TRUE|false", "bool"),
-        ("2026-01-01|2026-01-01 10:00", "timestamp_ntz"),
-        ("2026-01-01T10:00:00+01:00", "timestamp"),
-        ("2026-02-30", "string"),
-        ("1.2.10|1.10.11", "string"),
-        ("|", "string"),
-        ("1|" * 5000 + "x", "string"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_like_picks_a_type_that_keeps_every_value(values, kind):
-    rows = "".join(f"{i},{value}\n" for i, value in enumerate(values.split("|")))
-    assert types_like("id,v\n" + rows) == ["int64", kind]
-
-
-def test_what_is_kept_as_typed_but_looks_wrong_is_noted():
-    save("id,name,price\n1.0, Al,1\n2.0,Bo,#DIV/0!\n3.0,Cy,3\n")
-    notes = call("create", "t", "--like", "data.csv", "--key", "id").stderr.decode()
-    assert "line 3, column 'price': '#DIV/0!' makes the column text" in notes
-    assert b"--trim" in call("write", "t", "data.csv").stderr
-    assert repr(rows_of("t")[0]) == "(1, ' Al', '1')"
-
-
-def test_a_total_never_passes_silently_for_a_row():
-    assert types_like("id,n\n1,5\n2,6\nTotal,11\n") == ["int64", "int64"]
-    assert "line 4" in fail("write", "t", "data.csv")
-    create("u", {"id": "string", "n": "int64"})
-    assert b"line 4 looks like a total" in call("write", "u", "data.csv").stderr
-
-
-def test_like_takes_flags_and_can_print_its_spec():
-    flags = ["--key", "ID,zip", "--hash", "zip:3", "--type", "price=decimal(9,2)"]
-    save(run("create", "t", "--like", save(CLEAN), *flags, "--dry-run"), "spec.json")
-    assert not Path("t").exists()
-    table = report("create", "t", "--spec", "spec.json")
-    assert (len(table["tablets"]), table["columns"][3]["type"]) == (3, "decimal(9,2)")
-    assert "'nope'" in fail("create", "u", "--like", "data.csv", "--key", "id,nope")
-
-
-def test_like_finds_nested_types_in_json():
-    rows = '{"id": 1, "tags": ["a"], "at": {"x": 1}, "n": "12"}\n{"id": 2, "at": {"y": 0.5}}\n'
-    assert types_like(rows, name="data.jsonl")[1:] == [
-        "list<string>",
-        "struct<x:int64,y:double>",
-        "string",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("kind", "value", "flags", "expected"),
-    [
-        ("date", "03/04/2026", ["--date-order", "dmy"], datetime.date(2026, 4, 3)),
-        ("date", "03/04/2026", ["--date-order", "mdy"], datetime.date(2026, 3, 4)),
-        (
-            "date",
-            "3/4/51",
-            ["--date-order", "mdy", "--first-year", 1950],
-            datetime.date(1951, 3, 4),
-        ),
-        ("double", "1.234", ["--decimal", "comma"], 1234),
-        ("double", "1,234", ["--decimal", "comma"], 1.234),
-        ("int32", "1,234", ["--decimal", "point"], 1234),
-        ("string", "NA", ["--null", "NA"], None),
-        ("string", "NA", ["--null", ""], "NA"),
-    ],
-)
-def test_an_ambiguous_value_names_the_flag_that_settles_it(kind, value, flags, expected):
-    create("t", {"id": "int64", "v": kind})
-    message = fail("write", "t", save(f"id;v\n1;{value}\n"), "--rejects", "bad.csv")
-    assert "data.csv, line 2, column 'v'" in message and value in message and flags[0] in message
-    run("write", "t", "data.csv", *flags)
-    assert rows_of("t") == [(1, expected)]
-
-
-@pytest.mark.parametrize(("row", "expected"), [('"1","-"', None), ('1,"-"', "-"), ("1,-", None)])
-def test_quotes_protect_a_null_word_unless_every_field_has_them(row, expected):
-    write(create("t", {"id": "int64", "v": "string"}), f"id,v\n{row}\n", "--null", "-")
-    assert rows_of("t") == [(1, expected)]
-
-
-def test_evidence_may_come_late_in_the_file_and_must_agree():
-    create("t", {"id": "int64", "day": "date"})
-    rows = "id,day\n" + "".join(f"{i},03/04/2026\n" for i in range(80_000)) + "-1,04/30/2026\n"
-    assert "--date-order" in fail("write", "t", save(rows + "-2,30/04/2026\n"))
-    write("t", rows)
-    assert rows_of("t", "--where", "id = 0") == [(0, datetime.date(2026, 3, 4))]
-
-
-@pytest.mark.parametrize(
-    ("rows", "expected"),
-    [
-        ("1,NA,NA\n2,N14228,1", [None, "N14228"]),
-        ('1,"NA",NA\n2,NA,1\n3,"US",1', ["NA", None, "US"]),
-        ("1,NA,\n2,word,1", ["NA", "word"]),
-        ("1,NA,1\n2,US,1", ["NA", "US"]),
-        ('1,"",\n2,,1', ["", None]),
-        ('"1","",""', [None]),
-    ],
-)
-def test_null_in_text_is_spelled_as_elsewhere_in_the_file(rows, expected):
-    write(create("t", {"id": "int64", "text": "string", "n": "int64"}), "id,text,n\n" + rows)
-    assert [row[1] for row in rows_of("t")] == expected
+from command import create, fail, report, rows_of, run, save, write
 
 
 @pytest.mark.parametrize(
@@ -259,6 +77,9 @@ def test_a_value_that_does_not_fit_is_never_bent(kind, text):
         ("id,nmae\n1,a\n", "'nmae'"),
         ("id,name,NAME\n1,a,b\n", "same column"),
         ("id,name\n1,a\n2\n", "line 3: the row has 1 field"),
+        ("id,name\n1,a\n2,cut sho\0\0\0\0", "cut short"),
+        ('id,name\n1,a\n2,"cut sho', "line 3: the quote"),
+        ('{"id": 1}\n{"id": 2, "na', "line 2: bad JSON"),
         ("id,name\n1,a\n2,b,\n", "line 3: the row has 3 fields"),
         ('id,name\n1,"a\n2,b\n', "line 2: the quote"),
         ('id,name\n1,"a"b"\n', "line 2: text follows"),
@@ -302,6 +123,48 @@ def test_rejects_collects_bad_rows_and_the_rest_is_written():
     fail("write", "t", "data.csv", "--rejects", "./data.csv", code=2)
     fail("write", "t", save("id\nx\n"), "--rejects", "bad.csv", "--mode", "overwrite")
     assert len(rows_of("t")) == 2
+
+
+def test_a_word_that_may_mean_null_names_the_flag():
+    create("t", {"id": "int64", "n": "int64"})
+    assert "--null '?'" in fail("write", "t", save("id,n\n1,?\n"))
+    run("write", "t", "data.csv", "--null", "?")
+    assert rows_of("t") == [(1, None)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "other", "again"),
+    [
+        ("int32", "-7", "7", "-7.0"),
+        ("decimal(9,3)", "1.5", "15", "1.50"),
+        ("string", '"O\'Hara, é"', "O", '"O\'Hara, é"'),
+        ("binary", "00ff", "00", "0x00FF"),
+        ("date", "2026-03-04", "2026-03-05", "4 Mar 2026"),
+        ("timestamp", "2026-03-04T10:00:00.5Z", "2026-03-04", "2026-03-04 11:00:00.5+01:00"),
+        ("timestamp_ntz", "2026-03-04 22:00", "2026-03-04", "2026-03-04 10:00 PM"),
+    ],
+)
+def test_a_repeated_key_names_both_lines(kind, first, other, again):
+    create("t", {"n": "int64", "id": kind}, key=("id", "n"))
+    save(f"n,id\n1,{other}\nbad,{first}\n2,{first}\n\n1,{first}\n")
+    piped = f"Title\n\nid,n\n{again},1\n".encode()
+    message = fail(
+        "write", "t", "data.csv", "-", "--rejects", "bad.csv", stdin=piped, status="ALREADY_EXISTS"
+    )
+    assert "data.csv, line 6 and standard input, line 4: " in message
+    assert message.count("above the header") == 1
+    assert len(Path("bad.csv").read_text().splitlines()) == 2
+
+
+def test_a_key_that_the_table_has_or_lacks_names_its_row():
+    write(create("t", {"id": "int64", "v": "int64"}), "id\n20000\n")
+    pq.write_table(pa.table({"id": range(1, 30_000)}), "data.parquet")
+    message = fail("write", "t", "data.parquet", status="ALREADY_EXISTS")
+    assert "data.parquet, row 20000: " in message and "already in the table" in message
+    save('{"id": 20000, "v": 1}\n{"id": 5, "v": 1}\n', "data.jsonl")
+    assert "data.jsonl, line 2: " in fail(
+        "write", "t", "data.jsonl", "--mode", "update", status="NOT_FOUND"
+    )
 
 
 def test_rows_that_straddle_read_blocks_stay_whole():

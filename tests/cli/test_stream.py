@@ -63,6 +63,24 @@ def test_a_single_file_is_committed_only_when_it_is_published():
     assert run("stream", "landing", *ONCE) == b"id\n"
 
 
+def test_a_run_clears_what_a_killed_one_left_but_not_what_a_live_one_writes():
+    land(1)
+    os.mkdir("out")
+    Path("out/.scantoken-notes").touch()
+
+    def temporary_files():
+        return set(Path("out").glob(".scantoken-*.tmp"))
+
+    with started("stream", "landing", "--state", "other", "--to", "out/all.csv"):
+        wait_until(Path("other/offset").exists)
+        live = temporary_files()
+        run("stream", "landing", *ONCE, "--to", "out/")
+        assert len(live) == 1 and temporary_files() == live
+    assert temporary_files() == live
+    run("stream", "landing", *ONCE, "--to", "out/")
+    assert sorted(os.listdir("out")) == [".scantoken-notes", "batch-0000000001.csv"]
+
+
 def test_a_batch_that_was_begun_is_repeated_exactly():
     land(1)
     os.makedirs("out/batch-0000000001.csv")

@@ -130,3 +130,12 @@ def test_replicas_are_repaired_and_follow_their_nodes(tmp_path):
     run("alter", "t", "remove-node", "w2")
     (token,) = json_lines(run("inspect", stdin=run("plan", "t")))
     assert {replica["host"] for replica in token["replicas"]} == {"w1", "w3"}
+
+
+def test_drop_removes_the_replicas_too_and_spares_a_table_of_files(tmp_path, sales):
+    write(create("t", COLUMNS, nodes=[{"host": "w1", "uri": str(tmp_path / "w1")}]), "id\n1\n")
+    assert list(tmp_path.glob("w1/**/*.parquet"))
+    assert report("drop", "t", "--yes") == {"dropped": "t"}
+    assert not list(tmp_path.glob("**/*.parquet"))
+    fail("describe", "t", status="NOT_FOUND")
+    fail("drop", sales, "--yes", status="UNSUPPORTED")

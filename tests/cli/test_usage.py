@@ -5,10 +5,11 @@ import subprocess
 
 import pytest
 from command import ROOT, TIMEOUT, call, fail, read_terminal, run, started, table_of
+from surface import surface
 
 COMMANDS = (
     "plan read scan stream inspect split narrow explain describe history create write delete "
-    "alter hold compact repair expire"
+    "alter hold compact repair expire drop"
 ).split()
 
 
@@ -21,6 +22,12 @@ def test_help_lists_every_command():
 def test_each_command_has_an_example_and_a_version(command):
     assert f"  scantoken {command} " in run(command, "--help").decode().replace("| ", "  ")
     assert re.fullmatch(rb"scantoken \d+\.\d+\.\d+\n", run(command, "--version"))
+
+
+def test_no_released_flag_or_json_key_is_gone():
+    released = set((ROOT / "compat/command.txt").read_text().splitlines())
+    assert "plan --where VALUE" in released
+    assert released - surface() == set()
 
 
 def test_the_manual_names_only_flags_that_exist():
@@ -62,11 +69,24 @@ def test_the_manual_names_only_flags_that_exist():
         ("alter t paint", "add-column"),
         ("alter t add-column c", "NAME TYPE"),
         ("hold t --release", "NAME"),
+        ("delete t --where TRUE --epoch 1", "--writer-id"),
+        ("write t a --format csv", "--input-format"),
+        ("drop t", "--yes"),
+        ("scan t --to a.orc", "--output"),
+        ("scan t --to a.csv.gz", "--output"),
+        ("scan t --remap nothing", "--remap"),
     ],
 )
 def test_wrong_usage_exits_with_2_and_names_the_cause(arguments, named):
     assert named in fail(*arguments.split(), code=2)
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "flag", ["--split-size big", "--limit -1", "--threads 0", "--max-token-size 1.5.2"]
+)
+def test_a_value_that_the_library_refuses_is_wrong_usage_too(sales, flag):
+    assert f"{flag.split()[0]}: " in fail("plan", sales, *flag.split(), code=2)
 
 
 def test_an_option_reaches_the_call_that_takes_it(sales):
