@@ -87,6 +87,10 @@ func (r *Reader) advance(maxRows int64) bool {
 		return false
 	}
 	r.yieldInTime()
+	// After a collection the goroutine would otherwise often go on in another thread, for which the
+	// library's allocator must fault in a heap of its own.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	native := new(nativeBatch)
 	r.err = r.job.step(func(scanner *C.stk_scanner, e errorOut) C.stk_status {
 		return C.stk_scanner_next(scanner, C.int64_t(maxRows), &native.array, e)
@@ -101,8 +105,7 @@ func (r *Reader) advance(maxRows int64) bool {
 }
 
 // yieldInTime ends the goroutine's time slice before the runtime does, at 10 ms. Finding it in a C
-// call, the runtime would take its processor away and then poll every 20 µs, and the goroutine would
-// often go on in another thread, whose caches and native heap are cold.
+// call, the runtime would take its processor away, and then wake every 20 µs to look for more.
 func (r *Reader) yieldInTime() {
 	if time.Since(r.yielded) > 4*time.Millisecond {
 		runtime.Gosched()
