@@ -80,7 +80,10 @@ TypePtr MarkInt96(const SchemaField& field, const TypePtr& plain,
   }
 }
 
-Status MapSchema(MappedSchema* mapped) {
+Result<std::shared_ptr<const MappedSchema>> MapSchema(
+    std::shared_ptr<parquet::FileMetaData> metadata) {
+  auto mapped = std::make_shared<MappedSchema>();
+  mapped->metadata = std::move(metadata);
   const parquet::SchemaDescriptor* descriptor = mapped->metadata->schema();
   STK_TRY(parquet::arrow::SchemaManifest::Make(descriptor, mapped->metadata->key_value_metadata(),
                                                ArrowProperties(), &mapped->manifest));
@@ -99,7 +102,7 @@ Status MapSchema(MappedSchema* mapped) {
       return Error(Code::kUnsupported, "two columns are named ", Quote(field->name()));
     }
   }
-  return Status::OK();
+  return mapped;
 }
 
 bool HaveSameSchema(const parquet::FileMetaData& a, const parquet::FileMetaData& b) {
@@ -110,20 +113,6 @@ bool HaveSameSchema(const parquet::FileMetaData& a, const parquet::FileMetaData&
                               : ours == theirs;
   // SchemaDescriptor::Equals would compare only the leaves.
   return same_notes && a.schema()->group_node()->Equals(b.schema()->group_node());
-}
-
-/// Mapping costs more than parsing a small footer, and the files of a table mostly agree. The last
-/// mapping is remembered only for as long as some footer holds it.
-Result<std::shared_ptr<const MappedSchema>> SharedMapping(
-    const std::shared_ptr<parquet::FileMetaData>& metadata) {
-  thread_local std::weak_ptr<const MappedSchema> latest;
-  if (auto known = latest.lock(); known && HaveSameSchema(*known->metadata, *metadata))
-    return known;
-  auto mapped = std::make_shared<MappedSchema>();
-  mapped->metadata = metadata;
-  STK_TRY(MapSchema(mapped.get()));
-  latest = mapped;
-  return mapped;
 }
 
 /// A count is answered from these numbers alone, so each is held against a second witness.
@@ -197,13 +186,18 @@ Result<std::string> Footer::ReadBytes(const Context& context, const InputFile& i
   return std::string(bytes);
 }
 
-Result<std::shared_ptr<const Footer>> Footer::Parse(std::string_view bytes, int64_t file_size) {
+Result<std::shared_ptr<const Footer>> Footer::Parse(std::string_view bytes, int64_t file_size,
+                                                    const Footer* similar) {
   const int64_t length = std::ssize(bytes);
   auto footer = std::make_shared<Footer>();
   footer->metadata = parquet::FileMetaData::Make(bytes.data(), length, ThriftLimits(length));
   footer->offset = file_size - kTrailerBytes - length;
   footer->hash = Checksum(bytes);
-  STK_ASSIGN(footer->mapped, SharedMapping(footer->metadata));
+  if (similar != nullptr && HaveSameSchema(*similar->metadata, *footer->metadata)) {
+    footer->mapped = similar->mapped;
+  } else {
+    STK_ASSIGN(footer->mapped, MapSchema(footer->metadata));
+  }
   footer->schema = footer->mapped->schema;
   STK_TRY(ListRowGroups(footer.get()));
   return footer;

@@ -46,8 +46,10 @@ struct Footer {
 
   static Result<std::string> ReadBytes(const Context& context, const InputFile& input,
                                        Counters* counters);
-  /// May throw.
-  static Result<std::shared_ptr<const Footer>> Parse(std::string_view bytes, int64_t file_size);
+  /// Shares the mapping of `similar` if their schemas agree, since mapping costs more than parsing
+  /// a small footer. May throw.
+  static Result<std::shared_ptr<const Footer>> Parse(std::string_view bytes, int64_t file_size,
+                                                     const Footer* similar = nullptr);
 
   /// The column at `path`, which the schema has, if the flat decoders can read it.
   [[nodiscard]] std::optional<Leaf> FindLeaf(const ColumnPath& path) const;

@@ -11,9 +11,17 @@
 #include "core/columnar/parquet/damage.h"
 #include "core/columnar/parquet/reader.h"
 #include "core/columnar/parquet/statistics.h"
+#include "core/source/footer_cache.h"
 
 namespace scantoken {
 namespace pq {
+
+/// A parsed footer that stands in for the schema of every file with its shape.
+struct ModelFooter {
+  std::shared_ptr<const Footer> footer;
+  std::string shape;
+};
+
 namespace {
 
 /// Each leaf column that `mapping` reads, with its flat form if it has one.
@@ -99,23 +107,18 @@ class ParquetFile final : public ColumnarFile {
 };
 
 Result<std::shared_ptr<const Footer>> ParseNamed(std::string_view bytes, int64_t file_size,
-                                                 const std::string& name) {
-  auto footer = Catching([&] { return Footer::Parse(bytes, file_size); });
+                                                 const std::string& name, const Footer* similar) {
+  auto footer = Catching([&] { return Footer::Parse(bytes, file_size, similar); });
   if (!footer.ok()) return Blame(footer.status(), Code::kCorrupt, name);
   return footer;
 }
-
-/// A parsed footer that stands in for the schema of every file with its shape.
-struct Model {
-  std::shared_ptr<const Footer> footer;
-  std::string shape;
-};
 
 /// A file whose footer is parsed only once some row of it may be wanted. Parsing is most of the
 /// cost of planning over many small files, and a selective scan prunes nearly all of them.
 class SkimmedFile final : public ColumnarFile {
  public:
-  SkimmedFile(std::shared_ptr<const Model> model, SkimmedFooter footer, const InputFile& input)
+  SkimmedFile(std::shared_ptr<const ModelFooter> model, SkimmedFooter footer,
+              const InputFile& input)
       : model_(std::move(model)),
         footer_(std::move(footer)),
         file_size_(input.info().size),
@@ -153,12 +156,12 @@ class SkimmedFile final : public ColumnarFile {
   Result<std::shared_ptr<const Footer>> Parsed() const {
     const std::lock_guard lock(mutex_);
     if (parsed_ == nullptr) {
-      STK_ASSIGN(parsed_, ParseNamed(footer_.bytes(), file_size_, name_));
+      STK_ASSIGN(parsed_, ParseNamed(footer_.bytes(), file_size_, name_, model_->footer.get()));
     }
     return parsed_;
   }
 
-  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const ModelFooter> model_;
   SkimmedFooter footer_;
   int64_t file_size_;
   std::string name_;
@@ -175,15 +178,16 @@ Result<std::shared_ptr<const ColumnarFile>> Open(const Context& context,
   std::string shape;
   SkimmedFooter skimmed(*std::move(bytes), &shape);
 
-  // Remembered only for as long as some file holds it.
-  thread_local std::weak_ptr<const Model> latest;
-  if (auto model = latest.lock();
-      model && model->shape == shape && skimmed.IsSound(model->footer->metadata->num_columns())) {
-    return std::make_shared<const SkimmedFile>(std::move(model), std::move(skimmed), *input);
+  FooterCache& cache = *context.environment->footers;
+  const uint64_t hash = Checksum(shape);
+  FooterCache::Entry known = cache.Find(hash);
+  if (known && known->shape == shape && skimmed.IsSound(known->footer->metadata->num_columns())) {
+    return std::make_shared<const SkimmedFile>(std::move(known), std::move(skimmed), *input);
   }
-  STK_ASSIGN(auto footer, ParseNamed(skimmed.bytes(), input->info().size, name));
-  const auto model = std::make_shared<const Model>(Model{std::move(footer), std::move(shape)});
-  if (skimmed.IsSound(model->footer->metadata->num_columns())) latest = model;
+  STK_ASSIGN(auto footer, ParseNamed(skimmed.bytes(), input->info().size, name, nullptr));
+  const auto model =
+      std::make_shared<const ModelFooter>(ModelFooter{std::move(footer), std::move(shape)});
+  if (skimmed.IsSound(model->footer->metadata->num_columns())) cache.Put(hash, model);
   // The file's pointer to its footer keeps all of the model alive.
   return std::make_shared<const ParquetFile>(
       std::shared_ptr<const Footer>(model, model->footer.get()), std::move(name));

@@ -159,8 +159,9 @@ BatchPtr Outcome::Joined(const SchemaPtr& schema) const {
 }
 
 Result<Sample> Sample::Open(std::string bytes, bool remote) {
+  static const auto client = Ok(Environment::Make({}));
   Sample sample;
-  STK_ASSIGN(sample.context.environment, Environment::Make({}));
+  sample.context.environment = client;
   sample.input_ = std::make_shared<MemoryFile>(std::move(bytes), remote);
   STK_ASSIGN(sample.file_, ParquetKind().open(sample.context, sample.input_, nullptr));
   return sample;

@@ -1,4 +1,4 @@
-// A file opened while another of its shape is open has its footer skimmed, not parsed.
+// A file opened while its client has another of its shape open has its footer skimmed, not parsed.
 
 #include <arrow/record_batch.h>
 
