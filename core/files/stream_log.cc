@@ -113,7 +113,8 @@ Result<StreamLog> StreamLog::Open(const Context& context, const TableOptions& ta
   FileSystem& fs = context.fs();
   const Uri header_uri = directory.Child("_stream");
   const Uri folder = directory.Child("_log");
-  if (CodeOf(fs.Stat(header_uri).status()) == Code::kNotFound) {
+  if (const Status found = fs.Stat(header_uri).status(); !found.ok()) {
+    if (CodeOf(found) != Code::kNotFound) return found;
     STK_ASSIGN(const StreamSchema schema, begin());
     STK_ASSIGN(const std::string body, EncodeHeader(table, schema));
     STK_TRY(MakeDirectories(fs, folder));

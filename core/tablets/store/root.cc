@@ -54,8 +54,8 @@ Status Expired(const Uri& table, std::string_view what, int64_t oldest) {
 }
 
 /// A version that was published: by the hint, or by listing if that is lost.
-Result<int64_t> KnownVersion(const Context& context, const Layout& layout) {
-  Result<int64_t> hint = ReadMark(context, layout.head());
+Result<int64_t> KnownVersion(const Context& context, const Layout& layout,
+                             const Result<int64_t>& hint) {
   if (!IsNotFound(hint.status()) && CodeOf(hint.status()) != Code::kCorrupt) return hint;
   STK_ASSIGN(const std::vector<FileInfo> files, ListFolder(context, layout.roots()));
   int64_t newest = 0;
@@ -97,7 +97,8 @@ Result<int64_t> OldestVersion(const Context& context, const Uri& table) {
 
 Result<Root> ReadHead(const Context& context, const Uri& table) {
   const Layout layout{table};
-  STK_ASSIGN(int64_t version, KnownVersion(context, layout));
+  const Result<int64_t> hint = ReadMark(context, layout.head());
+  STK_ASSIGN(int64_t version, KnownVersion(context, layout, hint));
   while (true) {
     STK_ASSIGN(version, LastVersion(context, layout, version));
     Result<Root> root = LoadRoot(context, table, version);
@@ -106,9 +107,13 @@ Result<Root> ReadHead(const Context& context, const Uri& table) {
     if (version < oldest) {
       version = oldest;
     } else if (IsNotFound(root.status())) {
-      STK_TRY(KnownVersion(context, layout));  // The whole table may just have been dropped.
+      // The whole table may just have been dropped.
+      STK_TRY(KnownVersion(context, layout, ReadMark(context, layout.head())));
       return Missing(table, version);
     } else {
+      // Only a hinted root is known to be durable. If a power cut took this one, its number would
+      // come to mean other rows. Where nothing can be synced, reading must still work.
+      if (version > hint.ValueOr(0)) (void)context.fs().SyncDirectory(layout.roots());
       return root;
     }
   }

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/tablets/keys/exact_json.h"
 #include "core/tablets/keys/spec.h"
+#include "core/tablets/store/layout.h"
 #include "core/tablets/upkeep/placement.h"
 #include "core/tablets/upkeep/split.h"
 #include "core/tablets/write/input.h"
@@ -16,9 +17,11 @@ namespace {
 /// The changes of one attempt, each applied to what those before it left.
 class Alteration {
  public:
-  Alteration(const Context& context, Attempt& attempt)
+  /// `copies` gets the replicas that it adds.
+  Alteration(const Context& context, Attempt& attempt, std::vector<Uri>* copies)
       : context_(context),
         attempt_(attempt),
+        copies_(copies),
         draft_(attempt.draft),
         definition_(attempt.head->definition()),
         nodes_(attempt.head->nodes()) {}
@@ -225,7 +228,11 @@ class Alteration {
       for (const uint32_t node : nodes) {
         if (std::count(tablet.nodes.begin(), tablet.nodes.end(), node) > 0) continue;
         const Uri folder = LocateReplicas(head.table(), head.table_id(), nodes_, {node})[0].folder;
-        for (const DataFile& file : tablet.files) STK_TRY(ShelfOf(tablet).Copy(file, folder));
+        for (const DataFile& file : tablet.files) {
+          STK_ASSIGN(const bool is_there, Exists(context_, folder.Child(file.name)));
+          if (!is_there) copies_->push_back(folder.Child(file.name));
+          STK_TRY(ShelfOf(tablet).Copy(file, folder));
+        }
       }
       draft_.RemoveTablet(tablet);
       tablet.nodes = std::move(nodes);
@@ -236,12 +243,18 @@ class Alteration {
 
   const Context& context_;
   Attempt& attempt_;
+  std::vector<Uri>* copies_;
   Draft& draft_;
   Definition definition_;
   std::vector<NodeEntry> nodes_;
   bool is_redefined_ = false;
   bool nodes_changed_ = false;
 };
+
+bool ChangesNodes(const Json& change) {
+  const Json* action = change.is_object() ? FindMember(change, "action") : nullptr;
+  return action != nullptr && (*action == "add-node" || *action == "remove-node");
+}
 
 }  // namespace
 
@@ -250,14 +263,25 @@ Result<CommitResult> AlterTable(const Context& context, const TableRef& table,
   STK_ASSIGN(Json list, ParseExactJson(changes, "the changes"));
   if (!list.is_array()) list = Json::array({std::move(list)});
   if (list.empty()) return Error(Code::kInvalidArgument, "the list of changes is empty");
-  return Transact(context, table, [&](Attempt& attempt) {
-    Alteration alteration(context, attempt);
+  // A new replica has its file's name, so nothing else would keep a sweep from it.
+  std::unique_ptr<FileLock> upkeep;
+  if (std::any_of(list.begin(), list.end(), ChangesNodes)) {
+    STK_ASSIGN(upkeep, LockUpkeep(context, table.uri));
+  }
+  std::vector<Uri> copies;
+  Result<CommitResult> result = Transact(context, table, [&](Attempt& attempt) {
+    Alteration alteration(context, attempt, &copies);
     for (size_t i = 0; i < list.size(); ++i) {
       STK_TRY(Annotate(alteration.Apply(list[i]),
                        list.size() > 1 ? "change " + std::to_string(i + 1) : ""));
     }
     return alteration.Finish();
   });
+  // No sweep would find those on a node that the table never got.
+  if (!result.ok() && CodeOf(result.status()) != Code::kOutcomeUnknown) {
+    for (const Uri& copy : copies) (void)context.fs().Remove(copy);
+  }
+  return result;
 }
 
 }  // namespace scantoken::tablets

@@ -6,6 +6,7 @@
 #include "core/tablets/store/holds.h"
 #include "core/tablets/store/layout.h"
 #include "core/tablets/upkeep/census.h"
+#include "core/tablets/upkeep/lifecycle.h"
 
 namespace scantoken::tablets {
 namespace {
@@ -15,17 +16,22 @@ namespace {
 ///  2. With commits locked out, fix the head, the oldest version and the leases that go on.
 ///  3. Remove the listed files that none of these covers. No later commit can name one, since a
 ///     commit names only its parent's files, its own, and those whose lease it sees under the lock.
+///     An alter that copies files to other nodes waits for the upkeep lock.
 class Expiry {
  public:
   Expiry(const Context& context, const TableRef& table)
       : context_(context), table_(table), layout_{table.uri} {}
 
   Result<ExpireReport> Run(std::chrono::microseconds older_than) {
-    STK_TRY(ListFiles());
-    STK_TRY(Decide(older_than));
-    STK_TRY(RemoveRoots());
-    STK_ASSIGN(const Census census, Census::Take(context_, *head_, report_.oldest_version));
-    for (const Folder& folder : folders_) STK_TRY(Tolerate(folder, Sweep(folder, census)));
+    const Status status = Pass(older_than);
+    if (status.ok()) return report_;
+    if (!could_not_record_) return status;
+    // The disk may be full, which is when expiry is needed most. Orphans and the head hint can go
+    // without any record, and the hint alone takes as much room as the record needs.
+    STK_TRY(Pass(std::nullopt));
+    STK_TRY(Remove(layout_.head()));
+    STK_TRY(Pass(older_than));
+    WriteHeadHint(context_, table_.uri, head_->version());
     return report_;
   }
 
@@ -36,6 +42,18 @@ class Expiry {
     std::optional<uint32_t> node;
     std::vector<FileInfo> files;
   };
+
+  /// Without `older_than` it only sweeps.
+  Status Pass(std::optional<std::chrono::microseconds> older_than) {
+    leased_.clear();
+    report_.nodes_skipped.clear();
+    STK_TRY(ListFiles());
+    STK_TRY(Decide(older_than));
+    STK_TRY(RemoveRoots());
+    STK_ASSIGN(const Census census, Census::Take(context_, *head_, report_.oldest_version));
+    for (const Folder& folder : folders_) STK_TRY(Tolerate(folder, Sweep(folder, census)));
+    return RemoveDroppedMetadata(context_, table_.uri);
+  }
 
   /// A node that is down must not keep the rest of the table from being swept.
   Status Tolerate(const Folder& folder, const Status& status) {
@@ -60,20 +78,25 @@ class Expiry {
     return ListFolder(context_, layout_.roots()).Value(&roots_);
   }
 
-  Status Decide(std::chrono::microseconds older_than) {
+  Status Decide(std::optional<std::chrono::microseconds> older_than) {
     STK_ASSIGN(const auto lock, LockTable(context_, table_.uri, LockMode::kExclusive));
     STK_ASSIGN(head_, OpenForWriting(context_, table_));
     // A commit whose outcome was unknown may have left a head that is not yet durable.
     STK_TRY(context_.fs().SyncDirectory(layout_.roots()));
     STK_ASSIGN(const int64_t oldest, OldestVersion(context_, table_.uri));
-    STK_ASSIGN(const int64_t young, FirstYoungVersion(older_than));
+    STK_ASSIGN(const int64_t young, older_than ? FirstYoungVersion(*older_than) : oldest);
     STK_ASSIGN(const int64_t held, FirstHeldVersion());
+    if (!oldest_at_first_) oldest_at_first_ = oldest;
     report_.oldest_version = std::max(oldest, std::min(young, held));
-    report_.snapshots_expired = report_.oldest_version - oldest;
-    // An interrupted expiry may have moved the mark without making that durable.
-    STK_TRY(report_.snapshots_expired > 0
-                ? WriteOldestVersion(context_, table_.uri, report_.oldest_version)
-                : context_.fs().SyncDirectory(layout_.metadata()));
+    report_.snapshots_expired = report_.oldest_version - *oldest_at_first_;
+    if (report_.oldest_version > oldest) {
+      const Status recorded = WriteOldestVersion(context_, table_.uri, report_.oldest_version);
+      could_not_record_ = CodeOf(recorded) == Code::kIo;
+      STK_TRY(recorded);
+    } else {
+      // An interrupted expiry may have moved the mark without making that durable.
+      STK_TRY(context_.fs().SyncDirectory(layout_.metadata()));
+    }
     WriteHeadHint(context_, table_.uri, head_->version());
     STK_TRY(EndLeases());
     return RemoveTemporaries();
@@ -152,12 +175,7 @@ class Expiry {
       return true;
     if (!folder.node) return census.segments.contains(name);
     const auto file = census.files.find(name);
-    if (file == census.files.end()) return false;
-    // A commit in progress may be copying the file to any place that is still in use.
-    const bool is_in_use = *folder.node == Census::kOwnFolder
-                               ? head_->nodes().empty()
-                               : head_->nodes()[*folder.node].removed_in == 0;
-    return is_in_use || file->second.nodes.contains(*folder.node);
+    return file != census.files.end() && file->second.nodes.contains(*folder.node);
   }
 
   Status Sweep(const Folder& folder, const Census& census) {
@@ -183,6 +201,8 @@ class Expiry {
   std::vector<Folder> folders_;
   std::vector<FileInfo> roots_;
   std::set<std::string, std::less<>> leased_;
+  std::optional<int64_t> oldest_at_first_;
+  bool could_not_record_ = false;
   ExpireReport report_;
 };
 

@@ -39,13 +39,21 @@ Status CheckVacant(const Context& context, const Layout& layout, const Definitio
   return head.ok() || CodeOf(head) == Code::kNeedsUpgrade ? Taken(layout.table) : head;
 }
 
+/// Durably, and with it the removal of whatever was in it.
+Status RemoveIfEmpty(const Context& context, const Uri& folder) {
+  const Status removed = context.fs().Remove(folder);
+  const Status synced = context.fs().SyncDirectory(removed.ok() ? folder.Parent() : folder);
+  // It may be gone, hold the files of others, or lie in a folder that is out of reach.
+  if (CodeOf(synced) == Code::kIo) return synced;
+  return CodeOf(removed) == Code::kIo ? removed : Status::OK();
+}
+
 /// Removes the files in `folder` that are ours, and the folder if that empties it.
 Status ClearFolder(const Context& context, const Uri& folder, const std::vector<FileInfo>& files) {
   for (const FileInfo& file : files) {
     if (OwnerOf(file.name)) STK_TRY(RemoveTree(context.fs(), folder.Child(file.name)));
   }
-  (void)context.fs().Remove(folder);
-  return Status::OK();
+  return RemoveIfEmpty(context, folder);
 }
 
 }  // namespace
@@ -68,6 +76,8 @@ Status CreateEmptyTable(const Context& context, const Uri& table, std::string_vi
   for (const Uri& folder : {layout.roots(), layout.segments(), layout.leases(), layout.data()}) {
     STK_TRY(MakeDirectories(context.fs(), folder));
   }
+  // Makes the lock's file now, since expiry must not need room for it on a full disk.
+  STK_TRY(LockUpkeep(context, table));
   const Status published = draft.Publish({}, /*is_locked=*/false);
   return CodeOf(published) == Code::kConflict ? Taken(table) : published;
 }
@@ -90,9 +100,19 @@ Status DropTable(const Context& context, const TableRef& table) {
     const Status cleared = files.ok() ? ClearFolder(context, folder, *files) : files.status();
     if (head->nodes()[number].removed_in == 0) status &= cleared;
   }
-  status &= RemoveTree(context.fs(), dropped);
-  (void)context.fs().Remove(table.uri);
+  // Last, since it is what lets a new table be made beside any remains.
+  if (status.ok()) status = RemoveTree(context.fs(), dropped);
+  status &= RemoveIfEmpty(context, table.uri);
   return Annotate(status, "the table was dropped, but some of its files are left");
+}
+
+Status RemoveDroppedMetadata(const Context& context, const Uri& table) {
+  STK_ASSIGN(const std::vector<FileInfo> entries, ListFolder(context, table));
+  for (const FileInfo& entry : entries) {
+    if (entry.name.starts_with(kDroppedPrefix))
+      STK_TRY(RemoveTree(context.fs(), table.Child(entry.name)));
+  }
+  return Status::OK();
 }
 
 }  // namespace scantoken::tablets

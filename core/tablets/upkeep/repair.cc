@@ -50,16 +50,20 @@ class Repair {
   }
 
   Result<RepairReport> Finish(int64_t files) {
-    STK_TRY(workspace_.SyncFolders());
+    std::vector<Uri> node_folders;
+    for (uint32_t node = 0; node < head_->nodes().size(); ++node) {
+      if (head_->nodes()[node].removed_in != 0) continue;
+      node_folders.push_back(head_->Replicas({node})[0].folder);
+    }
+    // Even where nothing was mended: a copy that looks sound may be an interrupted repair's.
+    Sync(Layout{head_->table()}.data());
+    for (const Uri& folder : node_folders) Sync(folder);
     if (failed_ > 0) {
       return Annotate(first_failure_, std::to_string(repaired_) + " replicas were repaired, but " +
                                           std::to_string(failed_) + " could not be");
     }
     // A wiped node that held no file needs its folder too, to be written to.
-    for (uint32_t node = 0; node < head_->nodes().size(); ++node) {
-      if (head_->nodes()[node].removed_in != 0) continue;
-      STK_TRY(MakeFolder(context_, head_->table(), head_->Replicas({node})[0].folder));
-    }
+    for (const Uri& folder : node_folders) STK_TRY(MakeFolder(context_, head_->table(), folder));
     return RepairReport{files, checked_, repaired_};
   }
 
@@ -72,6 +76,11 @@ class Repair {
     STK_TRY((Shelf{context_, head_, workspace_, sources}.Copy(file, replica.folder)));
     ++repaired_;
     return Status::OK();
+  }
+
+  void Sync(const Uri& folder) {
+    if (const Status synced = context_.fs().SyncDirectory(folder); !IsNotFound(synced))
+      Note(synced);
   }
 
   void Note(const Status& status) {

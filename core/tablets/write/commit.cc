@@ -142,7 +142,9 @@ Status AbortStages(const Context& context, const TableRef& table,
     STK_ASSIGN(const SnapshotPtr head, OpenForWriting(context, table));
     for (const Stage& stage : parsed) STK_TRY(Revoke(context, *head, stage, &files));
   }
-  if (!files.empty()) STK_TRY(context.fs().SyncDirectory(Layout{table.uri}.leases()));
+  // Even if no lease was left: an interrupted abort may have removed it, but not durably.
+  const Status synced = context.fs().SyncDirectory(Layout{table.uri}.leases());
+  if (!IsNotFound(synced)) STK_TRY(synced);
   Discard(context, files);
   return Status::OK();
 }
