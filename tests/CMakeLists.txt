@@ -67,3 +67,12 @@ target_link_libraries(fuzzers PRIVATE core_dependencies)
 add_executable(interop_driver interop/driver.c interop/ipc_file.cc)
 target_include_directories(interop_driver PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(interop_driver PRIVATE scantoken deps::arrow)
+
+add_subdirectory(threads)
+
+# The fault sweeps spend their time in test code, so here optimizing pays.
+if(NOT SCANTOKEN_SANITIZE)
+  scantoken_glob(sources core/faults/*.cc)
+  set_source_files_properties(${sources} support/fault_file_system.cc support/memory_disk.cc
+                              PROPERTIES COMPILE_OPTIONS -O1)
+endif()

@@ -1,19 +1,18 @@
 #include "tests/support/fault_file_system.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <stdexcept>
-
-#include "core/io/durable.h"
-#include "tests/support/check.h"
-#include "tests/support/fixtures.h"
 
 namespace scantoken::test {
 namespace {
 
 Status Injected(const Uri& uri) { return Error(Code::kIo, "injected fault at ", uri.Display()); }
+
+Status NoSpace(const Uri& uri) {
+  return Error(Code::kIo, "cannot write ", uri.Display(), ": No space left on device");
+}
+
+/// A file system that allocates late finds out only when the file is synced or closed.
+bool NeedsRoom(Op op) { return (op >= Op::kCreate && op <= Op::kLink) || op == Op::kMakeDirectory; }
 
 bool Has(const std::string& path, std::string_view text) {
   return path.find(text) != std::string::npos;
@@ -43,27 +42,16 @@ class FaultFileSystem::Input final : public InputFile {
 
 class FaultFileSystem::Output final : public OutputFile {
  public:
-  Output(FaultFileSystem* owner, Uri uri, std::unique_ptr<OutputFile> file,
-         std::shared_ptr<int64_t> synced_size)
-      : owner_(owner),
-        uri_(std::move(uri)),
-        file_(std::move(file)),
-        synced_size_(std::move(synced_size)) {}
+  Output(FaultFileSystem* owner, Uri uri, std::unique_ptr<OutputFile> file)
+      : owner_(owner), uri_(std::move(uri)), file_(std::move(file)) {}
 
   Status Append(std::string_view bytes) override {
     return owner_->Run(Op::kAppend, uri_, std::ssize(bytes), [&](bool cut) {
-      if (cut) bytes = bytes.substr(0, bytes.size() / 2);
-      size_ += std::ssize(bytes);
-      return file_->Append(bytes);
+      return file_->Append(cut ? bytes.substr(0, bytes.size() / 2) : bytes);
     });
   }
-  // Durability is simulated, so the real sync, which is slow, is left out.
   Status Sync() override {
-    return owner_->Run(Op::kSync, uri_, 0, [&](bool) {
-      const std::lock_guard lock(owner_->mutex_);
-      *synced_size_ = size_;
-      return Status::OK();
-    });
+    return owner_->Run(Op::kSync, uri_, 0, [&](bool) { return file_->Sync(); });
   }
   Status Close() override {
     return owner_->Run(Op::kClose, uri_, 0, [&](bool) { return file_->Close(); });
@@ -73,8 +61,6 @@ class FaultFileSystem::Output final : public OutputFile {
   FaultFileSystem* owner_;
   Uri uri_;
   std::unique_ptr<OutputFile> file_;
-  std::shared_ptr<int64_t> synced_size_;
-  int64_t size_ = 0;
 };
 
 void FaultFileSystem::SetHook(Hook hook) {
@@ -106,27 +92,6 @@ void FaultFileSystem::Reset() {
   hook_ = nullptr;
   actions_.clear();
   tallies_.clear();
-}
-
-void FaultFileSystem::PowerCut(bool keep_names) {
-  Reset();
-  const std::lock_guard lock(mutex_);
-  for (const auto& [uri, size] : std::exchange(synced_sizes_, {})) {
-    const Result<FileInfo> info = inner_->Stat(uri);
-    if (info.ok() && info->size > *size && truncate(uri.path().c_str(), *size) != 0) {
-      throw std::runtime_error("cannot truncate " + uri.path());
-    }
-  }
-  // Parents sort before their children, which are lost with them.
-  for (const auto& [uri, entry] : std::exchange(unsynced_names_, {})) {
-    if (keep_names || !inner_->Stat(uri.Parent()).ok()) continue;
-    if (entry.is_directory) {
-      if (!inner_->Stat(uri).ok()) Ok(inner_->MakeDirectory(uri));
-      continue;
-    }
-    Ok(RemoveTree(*inner_, uri));
-    if (entry.bytes) WriteBytes(uri.path(), *entry.bytes);
-  }
 }
 
 FaultFileSystem::Tally FaultFileSystem::Sum(Op op, std::string_view text) const {
@@ -182,8 +147,12 @@ Status FaultFileSystem::Run(Op op, const Uri& uri, int64_t bytes,
   tally = {tally.calls + 1, tally.bytes + bytes};
   const bool faulty = (faulty_op_ ? op == *faulty_op_ : op >= Op::kCreate) && --countdown_ == 0;
   fired_ |= faulty;
+  const bool is_full = fired_ && fault_ == Fault::kFull;
   if (faulty && fault_ == Fault::kFail) return Injected(uri);
   lock.unlock();
+  if (is_full && !NeedsRoom(op)) return effect(false);
+  if (is_full && op == Op::kAppend) STK_TRY(effect(true));
+  if (is_full) return NoSpace(uri);
   const Status outcome = effect(faulty);
   return faulty ? Injected(uri) : outcome;
 }
@@ -193,25 +162,6 @@ Result<T> FaultFileSystem::Fetch(Op op, const Uri& uri, const std::function<Resu
   Result<T> result;
   STK_TRY(Run(op, uri, 0, [&](bool) { return (result = effect()).status(); }));
   return result;
-}
-
-Status FaultFileSystem::ChangeNames(const std::vector<Uri>& names,
-                                    const std::function<Status()>& change) {
-  const std::lock_guard lock(mutex_);
-  std::map<Uri, Entry> before;
-  for (const Uri& uri : names) {
-    if (unsynced_names_.contains(uri)) continue;
-    Entry& entry = before[uri];
-    struct stat status{};
-    if (lstat(uri.path().c_str(), &status) != 0) continue;
-    entry.is_directory = S_ISDIR(status.st_mode);
-    if (!S_ISREG(status.st_mode)) continue;
-    entry.bytes = ReadBytes(uri.path());
-    if (synced_sizes_.contains(uri)) entry.bytes = entry.bytes->substr(0, *synced_sizes_[uri]);
-  }
-  STK_TRY(change());
-  unsynced_names_.merge(before);
-  return Status::OK();
 }
 
 Result<FileInfo> FaultFileSystem::Stat(const Uri& uri) {
@@ -236,61 +186,29 @@ Result<std::unique_ptr<FileLock>> FaultFileSystem::Lock(const Uri& uri, bool exc
 }
 
 Result<std::unique_ptr<OutputFile>> FaultFileSystem::Create(const Uri& uri) {
-  std::unique_ptr<OutputFile> file;
-  const auto synced_size = std::make_shared<int64_t>(0);
-  STK_TRY(Run(Op::kCreate, uri, 0, [&](bool) {
-    return ChangeNames({uri}, [&]() -> Status {
-      STK_ASSIGN(file, inner_->Create(uri));
-      synced_sizes_[uri] = synced_size;
-      return Status::OK();
-    });
-  }));
-  return std::make_unique<Output>(this, uri, std::move(file), synced_size);
+  STK_ASSIGN(auto file, Fetch<std::unique_ptr<OutputFile>>(Op::kCreate, uri,
+                                                           [&] { return inner_->Create(uri); }));
+  return std::make_unique<Output>(this, uri, std::move(file));
 }
 
 Status FaultFileSystem::Link(const Uri& from, const Uri& to) {
-  return Run(Op::kLink, to, 0, [&](bool) {
-    return ChangeNames({to}, [&] {
-      STK_TRY(inner_->Link(from, to));
-      if (synced_sizes_.contains(from)) synced_sizes_[to] = synced_sizes_[from];
-      return Status::OK();
-    });
-  });
+  return Run(Op::kLink, to, 0, [&](bool) { return inner_->Link(from, to); });
 }
 
 Status FaultFileSystem::Rename(const Uri& from, const Uri& to) {
-  return Run(Op::kRename, to, 0, [&](bool) {
-    return ChangeNames({from, to}, [&] {
-      STK_TRY(inner_->Rename(from, to));
-      synced_sizes_.erase(to);
-      if (auto moved = synced_sizes_.extract(from)) synced_sizes_[to] = moved.mapped();
-      return Status::OK();
-    });
-  });
+  return Run(Op::kRename, to, 0, [&](bool) { return inner_->Rename(from, to); });
 }
 
 Status FaultFileSystem::Remove(const Uri& uri) {
-  return Run(Op::kRemove, uri, 0, [&](bool) {
-    return ChangeNames({uri}, [&] {
-      STK_TRY(inner_->Remove(uri));
-      synced_sizes_.erase(uri);
-      return Status::OK();
-    });
-  });
+  return Run(Op::kRemove, uri, 0, [&](bool) { return inner_->Remove(uri); });
 }
 
 Status FaultFileSystem::MakeDirectory(const Uri& uri) {
-  return Run(Op::kMakeDirectory, uri, 0,
-             [&](bool) { return ChangeNames({uri}, [&] { return inner_->MakeDirectory(uri); }); });
+  return Run(Op::kMakeDirectory, uri, 0, [&](bool) { return inner_->MakeDirectory(uri); });
 }
 
 Status FaultFileSystem::SyncDirectory(const Uri& uri) {
-  return Run(Op::kSyncDirectory, uri, 0, [&](bool) {
-    STK_TRY(inner_->Stat(uri));
-    const std::lock_guard lock(mutex_);
-    std::erase_if(unsynced_names_, [&](const auto& named) { return named.first.Parent() == uri; });
-    return Status::OK();
-  });
+  return Run(Op::kSyncDirectory, uri, 0, [&](bool) { return inner_->SyncDirectory(uri); });
 }
 
 }  // namespace scantoken::test

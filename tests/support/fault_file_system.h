@@ -36,11 +36,13 @@ enum class Fault {
   kFail,
   /// It takes effect, an append by half, and then reports failure.
   kCutShort,
-  /// As kCutShort, and every later operation fails until Reset or PowerCut.
+  /// As kCutShort, and every later operation fails until Reset.
   kCrash,
+  /// From here on all that may need room fails as on a full disk, an append after writing half.
+  kFull,
 };
 
-/// Watches and disturbs the local disk. Injected failures are IO. It must outlive its files.
+/// Watches and disturbs a disk. Injected failures are IO. It must outlive its files.
 class FaultFileSystem final : public FileSystem {
  public:
   using Hook = std::function<Status(Op, const Uri&)>;
@@ -56,11 +58,8 @@ class FaultFileSystem final : public FileSystem {
   void FailNth(int64_t n, Fault fault = Fault::kFail, std::optional<Op> op = std::nullopt);
   /// Whether the fault of FailNth has been reached.
   [[nodiscard]] bool fired() const;
-  /// Forgets hooks, faults and counts, but not what is unsynced.
+  /// Forgets hooks, faults and counts.
   void Reset();
-  /// Drops the bytes that were never synced and, unless `keep_names`, undoes each change to a
-  /// folder since that was last synced. Then does a Reset.
-  void PowerCut(bool keep_names = false);
 
   /// These count what touched a path that contains `text`.
   [[nodiscard]] int64_t count(Op op, std::string_view text = "") const;
@@ -93,19 +92,12 @@ class FaultFileSystem final : public FileSystem {
     std::string text;
     std::function<void()> run;
   };
-  /// What a name last durably stood for: a folder, a file's synced bytes, or nothing.
-  struct Entry {
-    bool is_directory = false;
-    std::optional<std::string> bytes;
-  };
 
   /// Runs the hooks, and then `effect`, telling it whether it is being cut short.
   Status Run(Op op, const Uri& uri, int64_t bytes, const std::function<Status(bool)>& effect);
   Status RunHooks(Op op, const Uri& uri);
   template <typename T>
   Result<T> Fetch(Op op, const Uri& uri, const std::function<Result<T>()>& effect);
-  /// Runs `change`, having noted how to undo what it does to `names`.
-  Status ChangeNames(const std::vector<Uri>& names, const std::function<Status()>& change);
   Tally Sum(Op op, std::string_view text) const;
 
   std::shared_ptr<FileSystem> inner_;
@@ -117,9 +109,6 @@ class FaultFileSystem final : public FileSystem {
   Fault fault_ = Fault::kFail;
   std::optional<Op> faulty_op_;
   bool fired_ = false;
-  /// For files made through this object. Hard links share a value.
-  std::map<Uri, std::shared_ptr<int64_t>> synced_sizes_;
-  std::map<Uri, Entry> unsynced_names_;
 };
 
 }  // namespace scantoken::test

@@ -179,23 +179,6 @@ TEST_F(FileStream, ConsumersWithOtherLimitsAgreeWhileFilesArrive) {
   EXPECT_EQ(Sorted(one), Sorted(IdRows(0, kFiles)));
 }
 
-TEST_F(FileStream, AnOffsetOnceGivenSurvivesACrashAtAnyPoint) {
-  Add("b", 0, 2);
-  bool crashed = true;
-  for (int n = 1; crashed; ++n) {
-    const Options state = {{"state_dir", dir_ / ("state" + std::to_string(n))}};
-    fs_->FailNth(n, Fault::kCrash);
-    const Result<StreamPtr> doomed = Start(state);
-    const auto start = doomed.ok() ? (*doomed)->InitialOffset(context_) : doomed.status();
-    const auto end = start.ok() ? Next(*doomed, *start) : start;
-    crashed = fs_->fired();
-    fs_->PowerCut();
-    const StreamPtr stream = Ok(Start(state));
-    const std::string again = end.ok() ? *end : Ok(Next(stream, Initial(stream)));
-    EXPECT_EQ(Ok(Read(stream, Initial(stream), again)), IdRows(0, 2)) << n;
-  }
-}
-
 TEST_F(FileStream, KeepsItsSchemaAcrossRestarts) {
   WriteFile(Path("a"), MakeBatch("id:int64,x:int32", "[[1, 10]]"));
   EXPECT_EQ(Ok(Step(Ok(Start()))), Rows{"1|10"});

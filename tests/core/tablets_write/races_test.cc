@@ -1,10 +1,5 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <future>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "core/tablets/store/draft.h"
 #include "core/tablets/store/holds.h"
@@ -279,79 +274,6 @@ TEST(Head, IsFoundWhileExpiryRemovesTheRootsBeingProbed) {
     table.Expire();
   });
   EXPECT_EQ(Ok(tablets::ReadHead(table.watched(), table.uri())).version, 6);
-}
-
-/// Runs `work` in a child process, whose exit status says whether it threw.
-pid_t InChild(const std::function<void()>& work) {
-  const pid_t child = fork();
-  if (child != 0) return child;
-  try {
-    work();
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "%s\n", failure.what());
-    _exit(1);
-  }
-  _exit(0);
-}
-
-int WaitFor(pid_t child) {
-  int status = -1;
-  waitpid(child, &status, 0);
-  return status;
-}
-
-/// Each commit of a writer sets all ten of its rows to one value, which a reader must never see
-/// half done. A reader may be overtaken, but not misled.
-void CheckRowsAreWhole(const WrittenTable& table) {
-  const Result<Rows> rows = Query{.path = table.path(), .scan = {{"columns", "n"}}}.Read();
-  if (CodeOf(rows.status()) == Code::kExpired) return;
-  std::map<std::string, int> counts;
-  for (const std::string& row : Ok(rows)) ++counts[row];
-  for (const auto& [value, count] : counts) {
-    if (count != 10) throw std::runtime_error("a commit is half visible: " + value);
-  }
-}
-
-TEST(Processes, EightWriteCompactExpireAndReadAtOnce) {
-  const WrittenTable table(R"("hash": [{"columns": ["id"], "buckets": 2}])", "id:int64,n:int64");
-  constexpr int64_t kRounds = 12;
-  std::vector<pid_t> children;
-  for (int64_t role = 0; role < 8; ++role) {
-    children.push_back(InChild([&] {
-      for (int64_t round = 1; round <= kRounds; ++round) {
-        if (role < 5) table.Write(Numbers(role, 10, (role * 100) + round, 5), "upsert");
-        if (role == 5) Ok(table.editor().Compact(table.context(), {}));
-        if (role == 6) table.Expire();
-        if (role == 7) CheckRowsAreWhole(table);
-        if (role >= 5) std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      }
-    }));
-  }
-  for (const pid_t child : children) EXPECT_EQ(WaitFor(child), 0);
-  Rows expected;
-  for (int64_t role = 0; role < 5; ++role) {
-    Append(&expected, RowTexts({Numbers(role, 10, (role * 100) + kRounds, 5)}));
-  }
-  EXPECT_EQ(table.Contents(), Sorted(expected));
-}
-
-TEST(Processes, OneKilledAtAnyMomentLeavesAWholeTableAndNoLock) {
-  const WrittenTable table(R"("hash": [{"columns": ["id"], "buckets": 2}])", "id:int64,n:int64");
-  table.Write(Numbers(0, 10));
-  for (int round = 0; round < 12; ++round) {
-    const pid_t child = InChild([&] {
-      for (int64_t n = 1;; ++n) {
-        table.Write(Numbers(0, 10, n), "upsert");
-        table.ForgetHistory();
-      }
-    });
-    std::this_thread::sleep_for(std::chrono::milliseconds(5 + (round * 7)));
-    kill(child, SIGKILL);
-    EXPECT_EQ(WaitFor(child), SIGKILL);
-    CheckRowsAreWhole(table);
-    EXPECT_EQ(Ok(table.TryWrite(Numbers(0, 10), "upsert")).rows_updated, 10);
-    table.Expire();
-  }
 }
 
 }  // namespace

@@ -5,8 +5,7 @@
 #include "core/tablets/store/layout.h"
 #include "core/tablets/write/shelf.h"
 
-// FaultFileSystem decides what a power cut loses, so waiting for the real disk would prove nothing
-// more, and would take most of these tests' time.
+// Waiting for the real disk would prove nothing here, and would take most of these tests' time.
 extern "C" int fsync(int /*descriptor*/) { return 0; }
 
 namespace scantoken::test {
