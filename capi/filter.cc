@@ -1,5 +1,6 @@
 #include "capi/arrow_bridge.h"
 #include "capi/handles.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 
 using namespace scantoken;
@@ -16,6 +17,7 @@ template <typename Make>
 stk_status AddMade(stk_values* values, stk_error** error, const Make& make) {
   return Guard(error, [&] {
     STK_REQUIRE(values);
+    STK_TRY(kInListLimit.Check(std::ssize(values->value) + 1));
     STK_ASSIGN(Literal literal, make());
     values->value.push_back(std::move(literal));
     return Status::OK();
@@ -117,6 +119,7 @@ stk_status stk_values_add_array(stk_values* values, ArrowSchema* schema, ArrowAr
     STK_ASSIGN(const ArrayPtr imported, ImportArray(schema, array));
     std::vector<Literal> literals;
     STK_TRY(AppendLiterals(*imported, &literals));
+    STK_TRY(kInListLimit.Check(std::ssize(values->value) + std::ssize(literals)));
     values->value.insert(values->value.end(), std::make_move_iterator(literals.begin()),
                          std::make_move_iterator(literals.end()));
     return Status::OK();

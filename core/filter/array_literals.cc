@@ -3,7 +3,7 @@
 
 #include "core/base/limits.h"
 #include "core/filter/domain.h"
-#include "core/filter/expression.h"
+#include "core/filter/expression_node.h"
 
 namespace scantoken {
 namespace {
@@ -48,12 +48,16 @@ Status AppendLiterals(const arrow::Array& array, std::vector<Literal>* literals)
     return Error(Code::kInvalidArgument, "values of type ", TypeName(*values.type()),
                  " cannot be used in a filter");
   }
+  // A dictionary or views can repeat a large value far more often than memory could.
+  int64_t text_bytes = 0;
   for (int64_t row = 0; row < array.length(); ++row) {
     const bool is_valid = array.IsValid(row);
     const int64_t at = coded && is_valid ? coded->GetValueIndex(row) : row;
     literals->push_back(is_valid && values.IsValid(at)
                             ? LiteralOf(ValueAt(*values.data(), at), *values.type(), domain)
                             : Literal());
+    text_bytes += TextBytesOf(literals->back());
+    STK_TRY(kFilterTextLimit.Check(text_bytes));
   }
   return Status::OK();
 }

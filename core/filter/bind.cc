@@ -10,6 +10,7 @@
 #include "core/filter/lexer.h"
 #include "core/filter/like.h"
 #include "core/filter/locate.h"
+#include "core/filter/point_set.h"
 
 namespace scantoken {
 namespace {
@@ -47,8 +48,8 @@ std::string Describe(const Literal& literal) {
 /// Turns the tests of one column into predicates.
 class ColumnBinder {
  public:
-  ColumnBinder(Column column, const KnownTextValues& known)
-      : column_(std::move(column)), domain_(*column_.type) {
+  ColumnBinder(Column column, const KnownTextValues& known, const Cancel& cancel)
+      : column_(std::move(column)), domain_(*column_.type), cancel_(cancel) {
     const auto found = column_.path.size() == 1 ? known.find(column_.path[0]) : known.end();
     if (found != known.end() && domain_.family() == Family::kText) known_ = &found->second;
   }
@@ -137,6 +138,7 @@ class ColumnBinder {
     std::vector<Value> points;
     points.reserve(literals.size());
     for (const Literal& literal : literals) {
+      if (cancel_.requested()) return cancel_.Check();
       if (IsNull(literal)) continue;
       std::optional<Position> position = Locate(literal, domain_);
       if (!position) {
@@ -146,7 +148,7 @@ class ColumnBinder {
         points.push_back(std::move(*position->ceiling));
       }
     }
-    return ValueSet::Points(std::move(points));
+    return PointSet(std::move(points), cancel_);
   }
 
   /// The last resort for a literal that does not suit the column's type.
@@ -189,6 +191,7 @@ class ColumnBinder {
 
   Column column_;
   Domain domain_;
+  const Cancel& cancel_;
   const std::vector<std::string>* known_ = nullptr;
   /// The known values in numeric order, once they are needed.
   std::vector<NumberedText> numbered_;
@@ -226,17 +229,31 @@ class Binder {
         }
         continue;
       }
-      STK_TRY(cancel_.Check());
       STK_ASSIGN(Filter term, Bind(node, negated));
       terms.push_back(std::move(term));
     }
     const bool needs_all = (chain.kind == Node::Kind::kAnd) != negated;
-    return needs_all ? Filter::And(std::move(terms)) : Filter::Or(std::move(terms));
+    return Connect(needs_all ? Filter::And : Filter::Or, terms);
+  }
+
+  /// Merging the terms of a long chain takes a while, so it is done by halves. Consumes `terms`.
+  Result<Filter> Connect(Filter (*connect)(std::vector<Filter>), std::span<Filter> terms) const {
+    constexpr size_t kLongestUncheckedChain = 32'768;
+    if (terms.size() <= kLongestUncheckedChain) {
+      return connect(
+          {std::make_move_iterator(terms.begin()), std::make_move_iterator(terms.end())});
+    }
+    STK_ASSIGN(Filter first, Connect(connect, terms.first(terms.size() / 2)));
+    STK_TRY(cancel_.Check());
+    STK_ASSIGN(Filter second, Connect(connect, terms.subspan(terms.size() / 2)));
+    STK_TRY(cancel_.Check());
+    return connect({std::move(first), std::move(second)});
   }
 
   // Out of line, so that its locals are not part of each level of recursion.
   [[gnu::noinline]] Result<Filter> BindAtPosition(const ColumnTest& test, bool negated) {
     Result<Filter> filter = BindTest(test, negated);
+    STK_TRY(cancel_.Check());
     if (filter.ok()) return filter;
     std::string message = "bad filter: " + filter.status().message();
     if (test.source) {
@@ -250,7 +267,7 @@ class Binder {
     auto binder = columns_.find(test.column);
     if (binder == columns_.end()) {
       STK_ASSIGN(Column column, ResolveColumn(schema_, test.column));
-      binder = columns_.try_emplace(test.column, std::move(column), known_).first;
+      binder = columns_.try_emplace(test.column, std::move(column), known_, cancel_).first;
     }
     return binder->second.Bind(test, negated);
   }

@@ -11,9 +11,6 @@
 namespace scantoken {
 namespace {
 
-/// An expression may share its parts, so a few calls could otherwise describe an endless one.
-constexpr Limit kFilterSizeLimit{"the number of terms and values in a filter", 10'000'000};
-
 Status CheckOperands(Operator op, size_t count) {
   if (op < Operator::kEqual || op > Operator::kStartsWith) {
     return Error(Code::kInvalidArgument, "unknown filter operator ", static_cast<int32_t>(op));
@@ -26,6 +23,15 @@ Status CheckOperands(Operator op, size_t count) {
 }
 
 }  // namespace
+
+int64_t TextBytesOf(const Literal& literal) {
+  if (const auto* text = std::get_if<Literal::Text>(&literal.value)) return std::ssize(text->utf8);
+  if (const auto* binary = std::get_if<Literal::Binary>(&literal.value)) {
+    return std::ssize(binary->bytes);
+  }
+  const auto* number = std::get_if<Literal::Number>(&literal.value);
+  return number ? std::ssize(number->text) : 0;
+}
 
 Result<Literal> Literal::ParseNumber(std::string_view text) {
   if (const auto integer = ParseInteger(text)) return Literal{Int128{*integer}};
@@ -56,9 +62,11 @@ Result<Expression> Expression::Node::Make(Kind kind, std::vector<Expression> chi
     const bool continues = is_chain && below != nullptr && below->kind == kind;
     node->depth = std::max(node->depth, (below ? below->depth : 0) + (continues ? 0 : 1));
     node->size += below ? below->size : 1;
+    node->text_bytes += below ? below->text_bytes : 0;
   }
   STK_TRY(kFilterDepthLimit.Check(node->depth));
   STK_TRY(kFilterSizeLimit.Check(node->size));
+  STK_TRY(kFilterTextLimit.Check(node->text_bytes));
   node->children = std::move(children);
   Expression expression;
   expression.node_ = std::move(node);
@@ -70,6 +78,9 @@ Result<Expression> Expression::Node::Make(ColumnTest test) {
   auto node = std::make_shared<Node>();
   node->kind = Kind::kTest;
   node->size += std::ssize(test.operands);
+  node->text_bytes = std::ssize(test.column);
+  for (const Literal& operand : test.operands) node->text_bytes += TextBytesOf(operand);
+  STK_TRY(kFilterTextLimit.Check(node->text_bytes));
   node->test = std::move(test);
   Expression expression;
   expression.node_ = std::move(node);

@@ -6,9 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "core/base/limits.h"
 #include "core/filter/expression.h"
 
 namespace scantoken {
+
+/// An expression may share its parts, so a few calls could otherwise describe an endless one.
+inline constexpr Limit kFilterSizeLimit{"the number of terms and values in a filter", 10'000'000};
+inline constexpr Limit kFilterTextLimit{"the size in bytes of the names and text in a filter",
+                                        256 << 20};
+
+/// What `literal` counts towards kFilterTextLimit.
+int64_t TextBytesOf(const Literal& literal);
 
 /// A test of one column, as written.
 struct ColumnTest {
@@ -37,6 +46,8 @@ struct Expression::Node {
   int depth = 0;
   /// Nodes and operands at and below this one, counting a shared one at each use.
   int64_t size = 1;
+  /// Of their names and values, likewise.
+  int64_t text_bytes = 0;
   ColumnTest test;
   /// Mutable only so that the destructor can take a chain apart.
   mutable std::vector<Expression> children;

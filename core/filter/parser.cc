@@ -31,8 +31,9 @@ constexpr Comparison kComparisons[] = {
 /// Recursive descent, in which only parentheses recurse.
 class Parser {
  public:
-  explicit Parser(std::string_view text)
-      : source_(std::make_shared<const std::string>(text)), next_(NextLexeme(*source_, 0)) {}
+  /// A dry run checks the syntax and counts the terms, but keeps none.
+  Parser(std::shared_ptr<const std::string> source, bool is_dry_run)
+      : source_(std::move(source)), is_dry_run_(is_dry_run), next_(NextLexeme(*source_, 0)) {}
 
   Result<Expression> ParseAll() {
     STK_ASSIGN(Expression expression, ParseChain(Node::Kind::kOr));
@@ -77,7 +78,7 @@ class Parser {
     std::vector<Expression> terms;
     do {
       STK_ASSIGN(Expression term, is_or ? ParseChain(Node::Kind::kAnd) : ParseNegation());
-      terms.push_back(std::move(term));
+      if (!is_dry_run_) terms.push_back(std::move(term));
     } while (Accept(is_or ? "or" : "and"));
     return Node::Make(kind, std::move(terms));
   }
@@ -85,7 +86,8 @@ class Parser {
   Result<Expression> ParseNegation() {
     int negations = 0;
     while (Accept("not")) STK_TRY(kFilterDepthLimit.Check(++negations));
-    STK_ASSIGN(Expression term, Accept("(") ? ParseGroup() : ParseTerm());
+    size_so_far_ += negations;
+    STK_ASSIGN(Expression term, Accept("(") ? ParseGroup() : ParseCountedTerm());
     for (; negations > 0; --negations) {
       STK_ASSIGN(term, Expression::Not(term));
     }
@@ -101,7 +103,14 @@ class Parser {
   }
 
   // Out of line, so that its locals are not part of each level of recursion.
-  [[gnu::noinline]] Result<Expression> ParseTerm() {
+  [[gnu::noinline]] Result<Expression> ParseCountedTerm() {
+    STK_ASSIGN(Expression term, ParseTerm());
+    size_so_far_ += term.node() ? term.node()->size : 1;
+    STK_TRY(kFilterSizeLimit.Check(size_so_far_));
+    return term;
+  }
+
+  Result<Expression> ParseTerm() {
     if (!AtColumn()) return ParseConstantFirst();
     ColumnTest test = TakeColumn();
     if (AtEndOfTerm()) {
@@ -243,8 +252,11 @@ class Parser {
   }
 
   std::shared_ptr<const std::string> source_;
+  bool is_dry_run_;
   Lexeme next_;
   int open_groups_ = 0;
+  /// All that kFilterSizeLimit counts, but for the chains.
+  int64_t size_so_far_ = 0;
 };
 
 }  // namespace
@@ -254,7 +266,12 @@ Result<Expression> Expression::Parse(std::string_view text) {
     return Error(Code::kInvalidArgument, "bad filter: ", Quote(text),
                  " is not UTF-8; write other bytes as x'00ff'");
   }
-  return Parser(text).ParseAll();
+  const auto source = std::make_shared<const std::string>(text);
+  // A term or value takes two bytes or more. Too many would take gigabytes before they are refused.
+  if (std::ssize(text) / 2 > kFilterSizeLimit.most) {
+    STK_TRY(Parser(source, /*is_dry_run=*/true).ParseAll());
+  }
+  return Parser(source, /*is_dry_run=*/false).ParseAll();
 }
 
 }  // namespace scantoken

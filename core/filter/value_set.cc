@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/filter/domain.h"
+#include "core/filter/point_set.h"
 
 namespace scantoken {
 namespace {
@@ -22,24 +23,6 @@ size_t CountEdges(const ValueSet& set, const Value& value, bool inclusive) {
            edges.begin();
   };
   return std::visit(count, value);
-}
-
-template <typename T>
-std::vector<T> PointEdges(std::vector<Value> values) {
-  std::vector<T> points;
-  points.reserve(values.size());
-  for (Value& value : values) points.push_back(std::get<T>(std::move(value)));
-  values = {};
-  if (!std::is_sorted(points.begin(), points.end())) std::sort(points.begin(), points.end());
-  points.erase(std::unique(points.begin(), points.end()), points.end());
-  std::vector<T> edges;
-  edges.reserve(2 * points.size());
-  for (T& point : points) {
-    T next = std::get<T>(Successor(point));
-    AddEdge(std::move(point), &edges);
-    AddEdge(std::move(next), &edges);
-  }
-  return edges;
 }
 
 template <typename T>
@@ -80,9 +63,7 @@ ValueSet ValueSet::Range(const ValueRange& range) {
 }
 
 ValueSet ValueSet::Points(std::vector<Value> values) {
-  if (values.empty()) return {};
-  if (values.front().index() == 0) return {false, PointEdges<Int128>(std::move(values))};
-  return {false, PointEdges<std::string>(std::move(values))};
+  return PointSet(std::move(values), Cancel()).ValueOrDie();
 }
 
 Result<ValueSet> ValueSet::FromEdges(bool starts_inside, Edges edges) {

@@ -131,6 +131,16 @@ TEST(FilterLimits, AListEndsAtAMillion) {
   EXPECT_TRUE(Fails(Bound(list + ",1)"), Code::kLimitExceeded, "IN list"));
 }
 
+TEST(FilterLimits, BindingHeedsCancellation) {
+  const Cancel cancelled = Cancel::New();
+  cancelled.Request();
+  const arrow::Schema schema({arrow::field("id", arrow::int64())});
+  for (const char* text : {"id IN (3, 1, 2)", "id < 1 OR id > 2"}) {
+    const Status status = Bind(Ok(Expression::Parse(text)), schema, {}, cancelled).status();
+    EXPECT_EQ(CodeOf(status), Code::kCancelled) << text;
+  }
+}
+
 TEST(FilterLimits, AFlatChainIsOneLevel) {
   std::string text = "id = 0";
   Expression pairwise = IdIs(0);
