@@ -6,6 +6,7 @@
 #include <arrow/record_batch.h>
 
 #include "capi/guard.h"
+#include "core/base/limits.h"
 #include "core/base/text.h"
 #include "core/source/conform.h"
 #include "core/source/output.h"
@@ -15,6 +16,19 @@ namespace {
 
 Status BlameCaller(const Status& status) {
   return Blame(status, Code::kInvalidArgument, "bad Arrow data");
+}
+
+/// Arrow would call a deep type invalid, and take its time over a wide one.
+Status CheckLimits(const ArrowSchema* schema, int depth) {
+  if (schema == nullptr || schema->release == nullptr || schema->children == nullptr) {
+    return Status::OK();
+  }
+  if (depth == 1) STK_TRY(kColumnLimit.Check(schema->n_children));
+  for (int64_t i = 0; i < schema->n_children; ++i) {
+    STK_TRY(kTypeDepthLimit.Check(depth + 1));
+    STK_TRY(CheckLimits(schema->children[i], depth + 1));
+  }
+  return Status::OK();
 }
 
 /// In its plain type, and sharing no memory with `column`.
@@ -39,6 +53,7 @@ Status ExportBatch(const arrow::RecordBatch& batch, ArrowArray* out) {
 }
 
 Result<SchemaPtr> ImportSchema(ArrowSchema* schema) {
+  STK_TRY(CheckLimits(schema, 1));
   auto imported = arrow::ImportSchema(schema);
   STK_TRY(BlameCaller(imported.status()));
   return imported;
@@ -47,6 +62,7 @@ Result<SchemaPtr> ImportSchema(ArrowSchema* schema) {
 Result<ArrayPtr> ImportArray(ArrowSchema* schema, ArrowArray* array) {
   STK_REQUIRE(schema);
   STK_REQUIRE(array);
+  STK_TRY(CheckLimits(schema, 1));
   auto imported = arrow::ImportArray(array, schema);
   STK_TRY(BlameCaller(imported.status()));
   STK_TRY(BlameCaller((*imported)->ValidateFull()));

@@ -20,6 +20,11 @@ constexpr int32_t kMostFixedWidth = 1 << 24;
 /// The zones that are not listed in Schema.time_zones.
 constexpr std::array<std::string_view, 2> kImpliedZones = {"", "UTC"};
 
+/// Levels are counted as Parquet and Arrow's C interface nest, so that their readers, which have
+/// limits of their own, take any schema that a token or table can hold. The row is the first.
+constexpr int kColumnDepth = 2;
+int DepthWithin(TypeKind parent, int depth) { return depth + (parent == TypeKind::Struct ? 1 : 2); }
+
 struct SimpleType {
   TypeKind kind;
   const TypePtr& (*get)();
@@ -56,7 +61,8 @@ class SchemaEncoder {
     names_ += name;
     const bool is_map = head.first == TypeKind::Map;
     for (const auto& child : is_map ? type.field(0)->type()->fields() : type.fields()) {
-      STK_TRY(Add(head.first == TypeKind::Struct ? child->name() : "", *child, depth + 1));
+      STK_TRY(Add(head.first == TypeKind::Struct ? child->name() : "", *child,
+                  DepthWithin(head.first, depth)));
     }
     return Status::OK();
   }
@@ -127,7 +133,7 @@ class SchemaDecoder {
   Result<SchemaPtr> Decode() {
     arrow::FieldVector columns;
     while (next_ < SizeOf(schema_.fields())) {
-      STK_ASSIGN(auto column, NextField(1));
+      STK_ASSIGN(auto column, NextField(kColumnDepth));
       columns.push_back(std::move(column));
       STK_TRY(kColumnLimit.Check(std::ssize(columns)));
     }
@@ -188,7 +194,7 @@ class SchemaDecoder {
     const int32_t count = kind == TypeKind::List ? 1 : kind == TypeKind::Map ? 2 : parameter;
     arrow::FieldVector children;
     for (int32_t i = 0; i < count; ++i) {
-      STK_ASSIGN(auto child, NextField(depth + 1));
+      STK_ASSIGN(auto child, NextField(DepthWithin(kind, depth)));
       children.push_back(std::move(child));
     }
     if (kind == TypeKind::Struct) return arrow::struct_(children);
@@ -217,7 +223,7 @@ Result<flatbuffers::Offset<fb::Schema>> EncodeSchema(FlatBuilder& builder,
   STK_TRY(kColumnLimit.Check(schema.num_fields()));
   SchemaEncoder encoder;
   for (const auto& field : schema.fields()) {
-    const Status status = encoder.Add(field->name(), *field, 1);
+    const Status status = encoder.Add(field->name(), *field, kColumnDepth);
     if (!status.ok()) return Annotate(status, "column " + Quote(field->name()));
   }
   return encoder.Finish(builder);
