@@ -10,7 +10,13 @@
 namespace scantoken {
 namespace {
 
-constexpr Limit kPartLimit{"the number of parts in one split", 1'000'000};
+/// All parts of a split are held at once, and each repeats all of its parent but the work.
+int64_t MostParts(const Token& token) {
+  constexpr int64_t kMostParts = 1'000'000;
+  constexpr int64_t kMostRepeatedBytes = int64_t{1} << 30;
+  const int64_t repeated = std::ssize(token.bytes()) - std::ssize(token.part().work);
+  return std::min(kMostParts, kMostRepeatedBytes / repeated);
+}
 
 /// The format that the option names, or null if it is absent.
 Result<const Format*> ChosenFormat(OptionReader& options) {
@@ -112,7 +118,7 @@ Result<std::vector<Token>> SplitToken(const Context& context, const Token& token
   STK_ASSIGN(const int64_t count, PartCount(context, *format, token.part(), options));
   if (count == 1) return std::vector{token};
   STK_ASSIGN(std::vector<Part> parts,
-             format->Split(context, token.part(), std::min(count, kPartLimit.most)));
+             format->Split(context, token.part(), std::min(count, MostParts(token))));
   if (parts.size() == 1) return std::vector{token};
   std::vector<Token> tokens;
   for (Part& part : parts) {

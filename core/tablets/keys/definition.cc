@@ -91,19 +91,20 @@ Status CheckPrimaryKey(const Definition& definition) {
 
 Status CheckNodes(const Definition& definition) {
   std::set<std::string_view> hosts;
-  std::set<Uri> places;
+  std::multiset<Uri> places;
+  for (const Node& node : definition.nodes) places.insert(node.uri);
   for (const Node& node : definition.nodes) {
     if (node.host.empty()) return Invalid("a node needs a host");
     if (!hosts.insert(node.host).second) {
       return Invalid("two nodes have the host ", Quote(node.host));
     }
-    for (const Uri& place : places) {
-      if (place.Contains(node.uri) || node.uri.Contains(place)) {
+    for (Uri place = node.uri;; place = place.Parent()) {
+      if (places.count(place) > (place == node.uri ? 1U : 0U)) {
         return Invalid("node ", Quote(node.host), " shares the storage at ", place.Display(),
                        " with another node; give each its own uri");
       }
+      if (place.Parent() == place) break;
     }
-    places.insert(node.uri);
   }
   if (definition.replicas < 1 || definition.replicas > std::max<size_t>(hosts.size(), 1)) {
     return Invalid("replicas is ", definition.replicas, ", but there are ", hosts.size(),

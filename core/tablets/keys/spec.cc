@@ -136,7 +136,9 @@ Result<HashDimension> ParseDimension(const Json& json, const Definition& definit
   std::sort(dimension.columns.begin(), dimension.columns.end());
   const Json* buckets = FindMember(json, "buckets");
   if (buckets == nullptr) return InvalidAt(where, " needs 'buckets'");
-  STK_ASSIGN(dimension.buckets, IntegerIn(*buckets, 2, UINT32_MAX, Below(where, "buckets")));
+  const std::string place = Below(where, "buckets");
+  STK_TRY(Annotate(kTabletLimit.Check(IntegerIn(*buckets, 2, INT64_MAX, place).ValueOr(0)), place));
+  STK_ASSIGN(dimension.buckets, IntegerIn(*buckets, 2, kTabletLimit.most, place));
   if (const Json* seed = FindMember(json, "seed")) {
     STK_ASSIGN(dimension.seed, IntegerIn(*seed, 0, UINT32_MAX, Below(where, "seed")));
   }

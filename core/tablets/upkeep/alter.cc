@@ -82,6 +82,7 @@ class Alteration {
     fields.erase("action");
     STK_ASSIGN(TableColumn column, ParseColumn(fields, where));
     STK_TRY(CheckNameIsFree(column.name));
+    STK_TRY(kColumnLimit.Check(std::ssize(definition_.columns) + 1));
     if (!column.nullable) {
       return Error(Code::kInvalidArgument, "the new column ", Quote(column.name),
                    " must be nullable, since earlier rows have no value for it");
@@ -272,6 +273,7 @@ Result<CommitResult> AlterTable(const Context& context, const TableRef& table,
   Result<CommitResult> result = Transact(context, table, [&](Attempt& attempt) {
     Alteration alteration(context, attempt, &copies);
     for (size_t i = 0; i < list.size(); ++i) {
+      STK_TRY(context.cancel.Check());
       STK_TRY(Annotate(alteration.Apply(list[i]),
                        list.size() > 1 ? "change " + std::to_string(i + 1) : ""));
     }
