@@ -1,24 +1,40 @@
 #include "core/io/allowed_roots.h"
 
-#include <array>
+#include <unistd.h>
+
 #include <climits>
 #include <cstdlib>
+#include <utility>
 
 #include "core/base/text.h"
 
 namespace scantoken {
 namespace {
 
-// Resolves links in as much of the path as exists, so that a refusal does not tell what does.
-Uri ResolveLinks(const Uri& uri) {
-  std::array<char, PATH_MAX> real{};
-  if (uri.path().size() >= real.size()) return uri;
+Result<Uri> TargetOf(const Uri& link) {
+  std::string target(PATH_MAX, '\0');
+  const ssize_t size = readlink(link.path().c_str(), target.data(), target.size());
+  if (size < 0) return SystemError("follow", link);
+  target.resize(size);
+  return Uri::Parse(target.starts_with('/') ? target : link.Parent().path() + "/" + target);
+}
+
+// Resolves links, broken ones too, in as much of the path as exists, so that a refusal does not
+// tell what does.
+Uri ResolveLinks(const Uri& uri, int broken_links_left = 40) {
+  std::string buffer(PATH_MAX, '\0');
+  if (uri.path().size() >= buffer.size()) return uri;
   Uri existing = uri;
-  while (realpath(existing.path().c_str(), real.data()) == nullptr) {
+  Uri missing;
+  while (realpath(existing.path().c_str(), buffer.data()) == nullptr) {
     if (existing == existing.Parent()) return uri;
-    existing = existing.Parent();
+    missing = std::exchange(existing, existing.Parent());
   }
-  return Uri::Parse(real.data()).ValueOr(existing).Child(existing.RelativePathOf(uri));
+  const Uri real = Uri::Parse(buffer.data()).ValueOr(existing);
+  if (existing == uri) return real;
+  const Result<Uri> target = TargetOf(real.Child(missing.name()));
+  if (!target.ok() || broken_links_left == 0) return real.Child(existing.RelativePathOf(uri));
+  return ResolveLinks(target->Child(missing.RelativePathOf(uri)), broken_links_left - 1);
 }
 
 Status Outside(const Uri& uri) {
