@@ -5,15 +5,13 @@
 
 #include "core/files/files_source.h"
 #include "core/files/files_table.h"
+#include "core/files/footers.h"
 #include "core/files/listing.h"
 #include "core/files/narrow.h"
 #include "core/files/work_codec.h"
 
 namespace scantoken::files {
 namespace {
-
-/// A few files, so that a stray one does not hide the format, and is then refused by name.
-constexpr size_t kFilesToSniff = 4;
 
 class FilesFormat final : public Format {
  public:
@@ -23,16 +21,7 @@ class FilesFormat final : public Format {
 
   Result<bool> Detect(const Context& context, const Uri& uri) const override {
     STK_ASSIGN(const auto files, SampleDataFiles(context, uri, kFilesToSniff));
-    std::vector<uint8_t> head(kind_.magic.size());
-    for (const DataFile& file : files) {
-      const auto input = context.fs().Open(file.uri());
-      if (CodeOf(input.status()) == Code::kNotFound) continue;
-      STK_TRY(input);
-      if (std::cmp_less((*input)->info().size, head.size())) continue;
-      STK_TRY((*input)->ReadAt(0, head));
-      if (std::string(head.begin(), head.end()) == kind_.magic) return true;
-    }
-    return false;
+    return LookLike(context, kind_, files);
   }
 
   Result<std::shared_ptr<Table>> Open(const Context& context, const Uri& uri, OptionReader& options,

@@ -99,6 +99,18 @@ class FilesTable final : public Table {
     return Status::OK();
   }
 
+  /// `damage`, unless neither `file` nor the table's first files ever were of this kind.
+  Status Diagnose(const Context& context, const DataFile& file, Status damage) const {
+    const FileKind& kind = *options_.kind;
+    if (LookLike(context, kind, {file}).ValueOr(true) ||
+        LookLike(context, kind, files_).ValueOr(true)) {
+      return damage;
+    }
+    return Error(Code::kUnsupported, file.Display(), " is not in the format '", kind.name,
+                 "'. A table is Parquet files, ORC files or tablets; to scan CSV or JSON, first "
+                 "write it into a tablets table");
+  }
+
   /// The caller holds the mutex.
   Result<std::vector<FileFooter>> LoadFooters(const Context& context,
                                               const std::vector<size_t>& indexes) {
@@ -106,7 +118,9 @@ class FilesTable final : public Table {
     std::erase_if(missing, [&](size_t index) { return footers_[index].columnar != nullptr; });
     const int threads = RequestThreads(context, options_.uri(), missing.size());
     STK_TRY(ParallelFor(missing.size(), threads, [&](size_t i) {
-      return ReadFooter(context, *options_.kind, files_[missing[i]]).Value(&footers_[missing[i]]);
+      const DataFile& file = files_[missing[i]];
+      const Status read = ReadFooter(context, *options_.kind, file).Value(&footers_[missing[i]]);
+      return CodeOf(read) == Code::kCorrupt ? Diagnose(context, file, read) : read;
     }));
     std::vector<FileFooter> footers;
     footers.reserve(indexes.size());

@@ -2,6 +2,8 @@
 
 #include <arrow/type.h>
 
+#include <algorithm>
+#include <span>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
@@ -28,6 +30,20 @@ Result<std::shared_ptr<InputFile>> OpenInput(const Context& context, const DataF
 }
 
 }  // namespace
+
+Result<bool> LookLike(const Context& context, const FileKind& kind,
+                      const std::vector<DataFile>& files) {
+  std::vector<uint8_t> head(kind.magic.size());
+  for (const DataFile& file : std::span(files).first(std::min(files.size(), kFilesToSniff))) {
+    const auto input = context.fs().Open(file.uri());
+    if (CodeOf(input.status()) == Code::kNotFound) continue;
+    STK_TRY(input);
+    if (std::cmp_less((*input)->info().size, head.size())) continue;
+    STK_TRY((*input)->ReadAt(0, head));
+    if (std::string(head.begin(), head.end()) == kind.magic) return true;
+  }
+  return false;
+}
 
 Result<FileFooter> ReadFooter(const Context& context, const FileKind& kind, const DataFile& file) {
   STK_ASSIGN(const auto input, OpenInput(context, file, /*must_match=*/true));

@@ -20,6 +20,13 @@ struct OpenFile {
   std::shared_ptr<InputFile> input;
 };
 
+/// A few files, so that a stray one does not hide the format, and is then refused by name.
+inline constexpr size_t kFilesToSniff = 4;
+
+/// Whether one of the first kFilesToSniff of `files` begins as a file of `kind` does.
+Result<bool> LookLike(const Context& context, const FileKind& kind,
+                      const std::vector<DataFile>& files);
+
 /// Reads the footer of a listed file. STALE if the file is gone or is being written.
 Result<FileFooter> ReadFooter(const Context& context, const FileKind& kind, const DataFile& file);
 

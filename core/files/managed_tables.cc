@@ -18,10 +18,11 @@ struct LogFolder {
 };
 
 constexpr std::string_view kIcebergFolder = "metadata";
+constexpr std::string_view kTabletsFolder = "_tablets";
 constexpr std::array kLogFolders = {
     LogFolder{"_delta_log", "a Delta", "use a Delta Lake reader"},
     LogFolder{".hoodie", "a Hudi", "use a Hudi reader"},
-    LogFolder{"_tablets", "a tablets", "open that folder in the format 'tablets'"},
+    LogFolder{kTabletsFolder, "a tablets", "open that folder in the format 'tablets'"},
     LogFolder{kIcebergFolder, "an Iceberg", "use an Iceberg reader"},
 };
 
@@ -50,6 +51,19 @@ bool IsTabletsDataFile(std::string_view name) {
   return has_owner && skip("-", kDecimal) > 0 && name == ".parquet";
 }
 
+/// `folder` holds data files of a tablets table.
+Status RefuseTabletsData(const Context& context, const Uri& folder) {
+  const Uri log = folder.Parent().Child(kTabletsFolder);
+  if (folder.name() == "data" && CodeOf(context.fs().Stat(log).status()) == Code::kNotFound) {
+    return Error(Code::kCorrupt, "the tablets table ", folder.Parent().Display(),
+                 " has lost its folder _tablets, without which its data files give wrong rows; "
+                 "restore it from a copy");
+  }
+  return Error(Code::kUnsupported, Printable(folder.Display()),
+               " holds data files of a tablets table, which give wrong rows when read without "
+               "its log; open the table itself");
+}
+
 /// `table` has a folder named like `log`.
 Status Refuse(const Context& context, const Uri& table, const LogFolder& log) {
   if (log.name == kIcebergFolder) {  // The name is too common to prove anything.
@@ -67,12 +81,8 @@ Status Refuse(const Context& context, const Uri& table, const LogFolder& log) {
 Status RefuseManagedFolder(const Context& context, const Uri& folder,
                            const std::vector<FileInfo>& entries) {
   for (const FileInfo& entry : entries) {
-    if (!entry.is_directory && IsTabletsDataFile(entry.name)) {
-      return Error(
-          Code::kUnsupported, Printable(folder.Display()),
-          " holds data files of a tablets table, which give wrong rows when read without "
-          "its log; open the table itself, and restore its folder _tablets if that is lost");
-    }
+    if (!entry.is_directory && IsTabletsDataFile(entry.name))
+      return RefuseTabletsData(context, folder);
     if (!entry.is_directory) continue;
     for (const LogFolder& log : kLogFolders) {
       if (entry.name == log.name) STK_TRY(Refuse(context, folder, log));

@@ -66,6 +66,14 @@ TEST(Listing, AListOfFilesIsReadInTheOrderGiven) {
   EXPECT_EQ(Ok(Query{.path = dir / "c.parquet", .table = more}.Read()), IdRows(0, 3));
 }
 
+TEST(Listing, FilesOfNoKnownFormatAreNotCalledDamaged) {
+  const TempDir dir;
+  WriteBytes(dir / "a.csv", "id,name\n1,one\n2,two\n");
+  for (const std::string& path : {dir / "a.csv", dir.path()}) {
+    EXPECT_TRUE(Fails(Query{path}.Read(), Code::kUnsupported, "a.csv is not in the format"));
+  }
+}
+
 TEST(Listing, AnUnreadableFileIsAnErrorThatNamesIt) {
   const TempDir dir;
   WriteFile(dir / "b.parquet", Ids(0, 2));

@@ -202,7 +202,7 @@ TEST(Manifests, OnceLostLeaveFilesThatAreNotTakenForAParquetTable) {
     EXPECT_TRUE(Fails(Query{alone.path()}.Read(), Code::kUnsupported, "files of a tablets table"));
     EXPECT_EQ(Ok(Query{copy}.Read()), Rows{"1|a"});
   }
-  EXPECT_TRUE(Fails(Query{table.path()}.Read(), Code::kUnsupported, "_tablets"));
+  EXPECT_TRUE(Fails(Query{table.path()}.Read(), Code::kCorrupt, "lost its folder _tablets"));
 }
 
 TEST(Ledger, ForgetsLongEndedStagesAndThenRefusesThem) {
