@@ -1,0 +1,107 @@
+"""Rewrites tokens and stored records, with checksums that hold, by way of flatc's JSON."""
+
+import contextlib
+import ctypes
+import json
+import struct
+import subprocess
+import tempfile
+from pathlib import Path
+
+SCHEMAS = Path(__file__).parents[2] / "schema"
+xxhash = ctypes.CDLL("libxxhash.so.0")
+xxhash.XXH3_64bits_withSeed.restype = ctypes.c_uint64
+xxhash.XXH3_64bits_withSeed.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
+
+
+def checksum(data, seed=0):
+    return xxhash.XXH3_64bits_withSeed(data, len(data), seed)
+
+
+def flatc(kind, data, source, result, *flags):
+    """`kind` is a schema and a table in it, such as "manifest.Root"."""
+    schema, table = kind.split(".")
+    root = f"scantoken.fb.{table if schema == 'token' else kind}"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, source).write_bytes(data)
+        command = ["flatc", "--no-warnings", "--root-type", root, SCHEMAS / f"{schema}.fbs"]
+        subprocess.run([*command, *flags, source], cwd=folder, check=True)
+        return Path(folder, result).read_bytes()
+
+
+def decode(kind, data):
+    flags = ["--json", "--strict-json", "--defaults-json", "--raw-binary", "--"]
+    return json.loads(flatc(kind, bytes(data), "record.bin", "record.json", *flags))
+
+
+def encode(kind, record):
+    return flatc(kind, json.dumps(record).encode(), "record.json", "record.bin", "--binary")
+
+
+def envelop(body, identifier, checksum_seed=0):
+    """A Token or StreamRecord. It is laid out here, as flatc would rebuild a nested body."""
+    is_token = identifier == b"STKN"
+    slots = [4, 8] if is_token else [16, 4, 8]  # Of (version,) body and checksum.
+    vtable = struct.pack(f"<{2 + len(slots)}H", 4 + 2 * len(slots), 20, *slots).ljust(16, b"\0")
+    table = struct.pack("<iIQII", 16, 16, checksum(body, checksum_seed), 1, len(body))
+    return struct.pack("<I4s", 24, identifier) + vtable + table + body
+
+
+def forge_token(token, edit):
+    """`edit` changes the token's body, in which `work` is decoded too."""
+    body = decode("token.Token", token)["body"]
+    kind = "tablets.Work" if body["format"] == "tablets" else "files.Work"
+    body["work"] = decode(kind, body["work"])
+    edit(body)
+    body["work"] = list(encode(kind, body["work"]))
+    return envelop(encode("token.Body", body), b"STKN")
+
+
+def forge_stream_entry(state, edit):
+    """`edit` changes the work in the first entry of a file stream's log."""
+    seed = decode("files.StreamRecord", (state / "_stream").read_bytes())["checksum"]
+    entry = min((state / "_log").iterdir())
+    work = decode("files.Work", decode("files.StreamRecord", entry.read_bytes())["body"])
+    edit(work)
+    entry.write_bytes(envelop(encode("files.Work", work), b"STKF", seed))
+
+
+def seal(data):
+    return data + checksum(data).to_bytes(8, "little")
+
+
+@contextlib.contextmanager
+def head_of(table):
+    """The newest root of a tablets table, to be changed in place."""
+    path = max((table / "_tablets/roots").iterdir())
+    root = decode("manifest.Root", path.read_bytes()[:-8])
+    yield root
+    path.write_bytes(seal(encode("manifest.Root", root)))
+
+
+@contextlib.contextmanager
+def blob_of(table, blob, kind):
+    """The record in a blob, to be changed. It moves to the end of its segment."""
+    segment = table / "_tablets/segments" / blob["segment"]
+    stored = segment.read_bytes()
+    record = decode(kind, stored[blob["offset"] :][: blob["size"]])
+    yield record
+    data = encode(kind, record)
+    segment.write_bytes(stored + data)
+    blob.update(offset=len(stored), size=len(data), checksum=checksum(data))
+
+
+@contextlib.contextmanager
+def definition_of(table):
+    with head_of(table) as root, blob_of(table, root["definition"], "manifest.Definition") as found:
+        yield found
+
+
+@contextlib.contextmanager
+def first_in(table, tree, kind):
+    """The first record in one of the head's trees, which must be a single leaf."""
+    with head_of(table) as root, blob_of(table, root[tree], "manifest.TreeNode") as leaf:
+        entry = leaf["entries"][0]
+        record = decode(kind, entry["value"])
+        yield record
+        entry["value"] = list(encode(kind, record))
