@@ -50,7 +50,8 @@ std::u32string NormalName(std::string_view name) {
     if (std::u32string_view(U" -_\t\n\r\u00A0").find(code) == std::u32string_view::npos) {
       // By way of the capital, since Greek has two small sigmas.
       normal +=
-          unicode != nullptr ? towlower_l(towupper_l(code, unicode), unicode) : std::towlower(code);
+          static_cast<char32_t>(unicode != nullptr ? towlower_l(towupper_l(code, unicode), unicode)
+                                                   : std::towlower(code));
     } else if (!normal.ends_with(U'_')) {
       normal += U'_';
     }

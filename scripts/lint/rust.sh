@@ -4,7 +4,7 @@ source "$(dirname "$0")/../lib.sh"
 source "$ROOT/bindings/rust/cargo.sh"
 
 # Compiles compat/rust.rs as a user's crate that names its own Arrow. With the workspace's versions
-# and profile, no dependency is checked again.
+# and profile, and the features that tempfile turns on, no dependency is checked again.
 check_frozen_api() {
   local folder=$ROOT/build/rust-compat
   mkdir -p "$folder"
@@ -21,6 +21,7 @@ arrow-schema = "60"
 scantoken = { path = "../../bindings/rust/scantoken", features = ["serde"] }
 scantoken-sys = { path = "../../bindings/rust/scantoken-sys" }
 serde = "1"
+tempfile = "3"
 TOML
   (cd "$folder" && cargo check --quiet) || die "the Rust API no longer fits compat/rust.rs"
 }

@@ -25,11 +25,13 @@ def run(*command, **options):
 def build_project(folder, dependency):
     (folder / "src").mkdir(parents=True)
     (folder / "src/main.rs").write_text(EXAMPLE)
-    # With the workspace's versions and profile, Arrow need not be compiled again.
+    # With the workspace's versions and profile, and the features that tempfile turns on in shared
+    # dependencies, Arrow need not be compiled again.
     shutil.copy(RUST / "Cargo.lock", folder)
     (folder / "Cargo.toml").write_text(
         '[package]\nname = "outside"\nedition = "2024"\n'
         f"[dependencies]\nscantoken = {{ {dependency} }}\n"
+        'tempfile = "3"\n'
         "[profile.dev]\nopt-level = 1\ndebug = false\n"
     )
     run("cargo", "build", "--quiet", cwd=folder, env=ENVIRONMENT)
