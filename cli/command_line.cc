@@ -16,7 +16,7 @@ constexpr const char* kAbout =
 constexpr const char* kExamples = R"(Examples:
   scantoken scan sales/ --where "total > 100" --limit 10
   scantoken plan sales/ --columns id,total > tokens
-  sed -n 3p tokens | ssh worker scantoken read --output csv
+  head -1 tokens | ssh worker scantoken read --output csv
 
 `scantoken COMMAND --help` tells more.)";
 

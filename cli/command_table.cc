@@ -115,7 +115,7 @@ std::vector<Command> ReadingCommands() {
              {"checkpoint", "FILE", "On stopping, SIGTERM included, write tokens for the rest"}}),
         OutputFlags()},
        R"(Examples:
-  sed -n 3p tokens | scantoken read --output csv
+  head -1 tokens | scantoken read --output csv
   scantoken read tokens --max-rows 100000 --checkpoint tokens --to part-1.parquet)"},
       {"scan",
        RunScan,

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <thread>
 
 #include "cli/commands/commands.h"
@@ -97,6 +98,24 @@ Owned<stk_stream> OpenStream(const stk_table* table, Settings settings, const st
   } catch (const Failure& failure) {
     throw saved ? failure.At("cannot resume from " + state.position_file()) : failure;
   }
+}
+
+/// Refuses a path that a listing of the `table` folder would take for its data.
+void CheckOutside(std::string_view table, const char* flag, const std::string& path) {
+  Accept(table, "file://");
+  std::error_code unknown;
+  const auto resolved = [&](const std::filesystem::path& given) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(given, unknown), unknown);
+  };
+  const std::filesystem::path way = resolved(path).lexically_relative(resolved(table));
+  if (path == "-" || way.empty() || !IsFolder(std::string(table))) return;
+  // A way out of the table begins with `..`, so it passes for hidden too.
+  for (const std::string name : way) {
+    if (name != "." && name.find_first_of("_.") == 0 && name.find('=') == name.npos) return;
+  }
+  throw UsageError(std::string(flag) + " " + Quoted(path) +
+                   " is inside the table, so the stream would read what it writes; move it, or "
+                   "begin its name with _");
 }
 
 class Follower {
@@ -241,9 +260,16 @@ void RunStream(Request& request) {
 
   const auto client = OpenClient(settings);
   const auto filter = TakeFilter(settings);
+  std::vector<std::string> roots = Settings(settings).TakeAll("path");
+  roots.push_back(request.operands.front());
   const auto table = OpenTable(client.get(), request);
+  const bool is_files = (stk_table_capabilities(table.get()) & STK_CAN_TIME_TRAVEL) == 0;
+  for (size_t i = 0; is_files && i < roots.size(); ++i) {
+    CheckOutside(roots[i], "--state", *folder);
+    CheckOutside(roots[i], "--to", config.path);
+  }
   const State state(*folder);
-  if ((stk_table_capabilities(table.get()) & STK_CAN_TIME_TRAVEL) == 0) {
+  if (is_files) {
     if (!settings.Has("state_dir")) settings.Add("state_dir", state.log_folder());
   } else if (holds && !settings.Has("hold")) {
     settings.Add("hold", state.HoldName());

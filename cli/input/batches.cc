@@ -56,6 +56,23 @@ BatchPtr Validated(BatchPtr batch, const DataFile& file) {
   return Intact(status.ok() ? arrow::Result(std::move(batch)) : status, file);
 }
 
+/// Arrow's reader takes a stream that stops between batches for whole, and looks no further than
+/// its end. The read that found no batch went from `start` to `end`.
+void CheckStreamEnd(const DataFile& file, int64_t start, int64_t end) {
+  constexpr std::string_view kMarker("\xFF\xFF\xFF\xFF\0\0\0\0", 8);
+  if (end - start < std::ssize(kMarker) ||
+      file.Read(end - std::ssize(kMarker), kMarker.size()) != kMarker) {
+    throw Failure(STK_CORRUPT,
+                  file.name() + " is not whole Arrow data: it lacks the marker that ends a stream");
+  }
+  if (end < file.size()) {
+    throw Failure(
+        STK_CORRUPT,
+        file.name() +
+            " goes on after its Arrow stream ends; give each stream as a file of its own");
+  }
+}
+
 }  // namespace
 
 Batches OpenBatches(const stk_client* client, const DataFile& file) {
@@ -67,8 +84,12 @@ Batches OpenBatches(const stk_client* client, const DataFile& file) {
   const auto input = Check(arrow::io::ReadableFile::Open(file.path()), file.name());
   if (file.kind() == DataFile::Kind::kArrowStream) {
     const auto reader = Intact(arrow::ipc::RecordBatchStreamReader::Open(input), file);
-    return {reader->schema(),
-            [reader, &file] { return Validated(Intact(reader->Next(), file), file); }};
+    return {reader->schema(), [reader, input, &file] {
+              const int64_t start = Check(input->Tell(), file.name());
+              BatchPtr batch = Validated(Intact(reader->Next(), file), file);
+              if (!batch) CheckStreamEnd(file, start, Check(input->Tell(), file.name()));
+              return batch;
+            }};
   }
   const auto reader = Intact(arrow::ipc::RecordBatchFileReader::Open(input), file);
   return {reader->schema(), [reader, &file, index = 0]() mutable -> BatchPtr {

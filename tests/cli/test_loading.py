@@ -245,3 +245,16 @@ def test_piped_data_that_is_cut_short_is_refused(sales, output):
     stream = run("scan", sales, "--output", output)
     assert "standard input" in fail("write", "t", "-", stdin=stream[:-4], status="CORRUPT")
     assert rows_of("t") == []
+
+
+def test_an_arrow_stream_must_end_once_and_with_its_marker():
+    create("t", {"id": "int64"})
+    # The last value has the bytes of the marker.
+    rows = pa.table({"id": [1, 2**32 - 1]})
+    with pa.ipc.new_stream("whole", rows.schema) as writer:
+        writer.write(rows)
+    whole = Path("whole").read_bytes()
+    assert whole[-16:-8] == whole[-8:]
+    assert "lacks the marker" in fail("write", "t", "-", stdin=whole[:-8], status="CORRUPT")
+    assert "goes on after" in fail("write", "t", "-", stdin=whole * 2, status="CORRUPT")
+    assert report("write", "t", "-", stdin=whole)["rows_inserted"] == 2

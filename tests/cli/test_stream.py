@@ -81,6 +81,19 @@ def test_a_run_clears_what_a_killed_one_left_but_not_what_a_live_one_writes():
     assert sorted(os.listdir("out")) == [".scantoken-notes", "batch-0000000001.csv"]
 
 
+@pytest.mark.parametrize("path", ["landing", "landing/a/b/", "link/out/", "landing/_k=1/"])
+def test_a_stream_never_feeds_on_what_it_writes(path):
+    land(1)
+    os.symlink("landing", "link")
+    assert "--state" in fail("stream", "landing/", "--once", "--state", path, code=2)
+    assert "--to" in fail("stream", "link", *ONCE, "--to", path, code=2)
+    assert os.listdir("landing") == ["1.parquet"]
+    hidden = ["--state", "landing/.state", "--to", "landing/_out/", "--output", "parquet"]
+    for _ in range(2):
+        run("stream", "landing", "--once", *hidden)
+    assert os.listdir("landing/_out") == ["batch-0000000001.parquet"]
+
+
 def test_a_batch_that_was_begun_is_repeated_exactly():
     land(1)
     os.makedirs("out/batch-0000000001.csv")
