@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "core/base/checksum.h"
+#include "core/tablets/store/layout.h"
 #include "core/tablets/write/input.h"
 #include "core/tablets/write/router.h"
 #include "core/tablets/write/shelf.h"
@@ -159,6 +160,10 @@ class TabletsWriter final : public Writer {
     const std::string contents = EncodeSteps(steps_);
     stage.contents_checksum = Checksum(contents);
     STK_TRY(workspace_.SyncFolders());
+    // A copy of an empty table may lack this folder, and whoever made it may not have synced it.
+    if (snapshot_->root().rows == 0 && snapshot_->nodes().empty()) {
+      STK_TRY(MakeFolder(context_, snapshot_->table(), Layout{snapshot_->table()}.data()));
+    }
     STK_TRY(lease_->Fill(contents));
     workspace_.KeepAll();
     steps_.clear();

@@ -10,10 +10,11 @@
 namespace scantoken::test {
 namespace {
 
-/// Makes the file `name` arrive for good, with the one row `id`.
+/// Makes the file `name` arrive for good, with the one row `id` and a column of its own.
 void Arrive(const World& world, const std::string& name, int64_t id) {
   const Uri folder = Ok(Uri::Parse(kTablePath));
-  const BatchPtr rows = Ids(id, id + 1);
+  const BatchPtr rows =
+      MakeBatch("id:int64," + name + ":bool", "[[" + std::to_string(id) + ",true]]");
   const auto file = Ok(world.disk().Create(folder.Child(name)));
   const auto writer =
       Ok(ParquetWriter::Open(file.get(), rows->schema(), {}, world.context().pool()));
@@ -24,7 +25,8 @@ void Arrive(const World& world, const std::string& name, int64_t id) {
 }
 
 Result<std::shared_ptr<Stream>> Start(const World& world) {
-  return OpenStream(kTablePath, {{"state_dir", "/disk/states/one"}}, "", world.context());
+  return OpenStream(kTablePath, {{"state_dir", "/disk/states/one"}, {"columns", "id"}}, "",
+                    world.context());
 }
 
 /// Starts the stream, and notes an offset past all files under `name`.
@@ -36,7 +38,7 @@ Status NoteOffset(World& world, const std::string& name) {
   return Status::OK();
 }
 
-/// A file that sorts first arrives, so a log that lost an entry would not make the same one again.
+/// A file that sorts first arrives, so a log that lost a record would not make the same one again.
 void ExpectEachFileOnce(World& world, const Rows& first_rows) {
   Arrive(world, "a", 9);
   Ok(NoteOffset(world, "last"));

@@ -192,6 +192,20 @@ TEST_P(Faults, OverwriteWhoseStageIsLostAndWrittenAgain) {
        [](Model& model) { model.Commit({"5|e"}); }});
 }
 
+TEST_P(Faults, WriteWhereAnEmptyFolderWasLost) {
+  Ok(start_.Create(GetParam()));
+  before_.Commit({});
+  for (const char* folder : {"/disk/a", "/disk/table/data", "/disk/table/_tablets/leases"}) {
+    Ok(RemoveTree(start_.disk(), Ok(Uri::Parse(folder))));
+  }
+  Try({Promise::kRepeatableCommit,
+       [](World& world) -> Status {
+         STK_ASSIGN(const std::string stage, world.Stage({R"([[5,"e"]])"}));
+         return world.Commit({stage}, {"writer", 1}).status();
+       },
+       [](Model& model) { model.Commit({"5|e"}); }});
+}
+
 TEST_P(Faults, CommitOfAStageWhoseTabletHasMoved) {
   Fill();
   const std::string stage = Ok(start_.Stage({R"([[15,"o"]])"}));
@@ -249,14 +263,18 @@ TEST_P(Faults, Compact) {
 
 TEST_P(Faults, Repair) {
   Fill();
-  // One file is cut short on one node, and another node is wiped.
-  for (const auto& [path, size] : start_.disk().Files()) {
-    if (!path.starts_with("/disk/a/")) continue;
-    Ok(ReplaceFile(start_.disk(), Ok(Uri::Parse(path)), "PAR1"));
-    break;
+  // With replicas, a file is cut short and a node is wiped. Without, a first node has taken over,
+  // and a file that older versions read from the table's own folder is cut short.
+  if (!GetParam()) {
+    Ok(start_.Alter(kAddNode));
+    before_.Commit(before_.rows());
   }
+  const auto files = start_.disk().Files();
+  const std::string& victim =
+      files.lower_bound(GetParam() ? "/disk/a/" : "/disk/table/data/")->first;
+  Ok(ReplaceFile(start_.disk(), Ok(Uri::Parse(victim)), "PAR1"));
   Ok(RemoveTree(start_.disk(), Ok(Uri::Parse("/disk/c"))));
-  before_.needs_repair = GetParam();
+  before_.needs_repair = true;
   Try({Promise::kRepeatable, [](World& world) { return world.Repair().status(); },
        [](Model& model) { model.needs_repair = false; }});
 }

@@ -36,13 +36,13 @@ Model ReadModel(const Context& context) {
   const auto table = Open(context);
   if (CodeOf(table.status()) == Code::kNotFound) return model;
   const auto editor = Ok(Ok(table)->Editor());
+  model.needs_repair = Ok(editor->Repair(context, {}))["replicas_repaired"] != 0;
   const Json history = Ok(editor->History(context));
   for (const Json& snapshot : history["snapshots"]) {
     const int64_t version = snapshot["version"];
     model.snapshots[version] = Ok(ReadVersion(context, **table, version));
   }
   for (const Json& hold : history["holds"]) model.holds[hold["name"]] = hold["version"];
-  model.needs_repair = Ok(editor->Repair(context, {}))["replicas_repaired"] != 0;
   return model;
 }
 

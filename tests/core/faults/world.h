@@ -63,7 +63,7 @@ class World {
   /// Of the newest version, if `version` is 0.
   Result<Rows> Read(int64_t version = 0) const;
 
-  /// Reads every snapshot and checks every replica, on a copy of the disk. Throws if it cannot.
+  /// Repairs the table and reads every snapshot, on a copy of the disk. Throws if it cannot.
   [[nodiscard]] Model Observe() const;
 
   /// Stages and offsets, once they have been acknowledged.
