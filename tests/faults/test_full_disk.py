@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import subprocess
+import tempfile
 
 import pytest
 
@@ -43,8 +44,10 @@ class Table:
         ids = self.random.sample(range(2000), 300)
         rows = {key: "x" + self.random.randbytes(30).hex() for key in ids}
         lines = "".join(f"{key},{text}\n" for key, text in rows.items())
-        arguments = ["write", self.path, "-", "--mode", "upsert"]
-        result = call(*arguments, stdin="id,text\n" + lines, **options)
+        with tempfile.NamedTemporaryFile("w", suffix=".csv") as data:
+            data.write("id,text\n" + lines)
+            data.flush()
+            result = call("write", self.path, data.name, "--mode", "upsert", **options)
         if result.returncode == 0:
             self.rows |= rows
         return result

@@ -83,7 +83,8 @@ TEST_P(Shared, Scan) {
 }
 
 TEST_P(Shared, TokensAndTheirLists) {
-  const auto tokens = Tokens(Plan(table_, {{"fault_tolerant", "true"}, {"workers", "a,b"}}));
+  const auto scan = Plan(table_, {{"fault_tolerant", "true"}, {"workers", "a,b"}});
+  const auto tokens = Tokens(scan);
   const auto parts = Options({{"parts", "3"}});
   const auto filter = Filter("id >= 1000");
   const auto split = [&](const Handle<stk_token>& token) {
@@ -91,7 +92,7 @@ TEST_P(Shared, TokensAndTheirLists) {
                 cancel_.get());
   };
   std::vector<Handle<stk_token_list>> lists;
-  for (const auto& token : Tokens(Plan(table_))) lists.push_back(split(token));
+  for (const auto& token : Tokens(scan)) lists.push_back(split(token));
   Together([&](int number) {
     Ids whole;
     Ids narrowed;
@@ -107,9 +108,9 @@ TEST_P(Shared, TokensAndTheirLists) {
       const auto parsed =
           Make(stk_token_free, stk_token_parse, stk_token_data(token), stk_token_size(token));
       AddIds(client_, number == 0 ? parsed : tokens[i], &whole);
-      AddIds(client_,
-             Make(stk_token_free, stk_token_narrow, client_.get(), token, filter.get(), nullptr),
-             &narrowed);
+      const auto narrow =
+          Make(stk_token_free, stk_token_narrow, client_.get(), token, filter.get(), nullptr);
+      if (narrow) AddIds(client_, narrow, &narrowed);
       const auto list = number < 2 ? lists[i] : split(tokens[i]);
       for (size_t k = 0; k < stk_token_list_count(list.get()); ++k) {
         AddIds(client_, Make(stk_token_free, stk_token_list_get, list.get(), k), &pieces);
@@ -156,7 +157,7 @@ TEST_P(Shared, BatchesAreReleasedElsewhereWhileTheirScannerGoesOn) {
   for (const char* strings : kStrings) {
     auto client = Client({{"memory_limit", "256MiB"}});
     std::vector<Handle<stk_scanner>> scanners;
-    for (const auto& token : Tokens(Plan(table_, {{"strings", strings}, {"batch_rows", "90"}}))) {
+    for (const auto& token : Tokens(Plan(table_, {{"strings", strings}, {"batch_rows", "150"}}))) {
       scanners.push_back(Scanner(client, token));
     }
     client.reset();
@@ -164,7 +165,7 @@ TEST_P(Shared, BatchesAreReleasedElsewhereWhileTheirScannerGoesOn) {
     for (auto& scanner : scanners) {
       // The scanner is on another thread than the one that opened it, and dies before its batches.
       std::thread([&, own = std::move(scanner)] {
-        while (auto batch = Next(own, 60)) {
+        while (auto batch = Next(own, 100)) {
           consumers.push_back(std::async(std::launch::async, [held = std::move(batch)]() mutable {
             Ids ids;
             AddIds(*std::exchange(held, nullptr), &ids);
@@ -186,9 +187,12 @@ TEST_P(Shared, MemoryLimitIsReachedByAllAndThenWhollyFreed) {
   const auto scan = Plan(table_);
   const auto tokens = Tokens(scan);
   const auto hoard = [&] {
+    std::vector<Handle<stk_scanner>> scanners;
     std::vector<Handle<ArrowArray>> batches;
     try {
-      while (batches.size() < 10'000) batches.push_back(Next(Scanner(client, tokens[0])));
+      while (batches.size() < 10'000) {
+        batches.push_back(Next(scanners.emplace_back(Scanner(client, tokens[0]))));
+      }
       ADD_FAILURE() << "the limit was never reached";
     } catch (const Failure& failure) {
       EXPECT_EQ(failure.status, STK_OUT_OF_MEMORY) << failure.what();
