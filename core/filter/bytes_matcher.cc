@@ -46,6 +46,29 @@ void Gather(const arrow::ArrayData& array, int64_t first, std::span<std::string_
   }
 }
 
+/// ListedValues, but much quicker for the usual list, in which each range is one string. Cancelling
+/// a scan does not interrupt this.
+std::optional<std::vector<std::string>> ListedStrings(const ValueSet& values,
+                                                      const arrow::DataType& type) {
+  std::vector<std::string> strings;
+  if (const auto* edges = std::get_if<std::vector<std::string>>(&values.edges())) {
+    strings.reserve(edges->size() / 2);
+    for (size_t i = 0; i + 1 < edges->size(); i += 2) {
+      const std::string& lower = (*edges)[i];
+      const std::string& upper = (*edges)[i + 1];
+      if (upper.size() != lower.size() + 1 || upper.back() != '\0' || !upper.starts_with(lower))
+        break;
+      strings.push_back(lower);
+    }
+    if (2 * strings.size() == edges->size()) return strings;
+    strings.clear();
+  }
+  std::optional<std::vector<Value>> listed = ListedValues(values, type);
+  if (!listed) return std::nullopt;
+  for (Value& value : *listed) strings.push_back(std::get<std::string>(std::move(value)));
+  return strings;
+}
+
 class BytesMatcher final : public Matcher {
  public:
   BytesMatcher(const ValueSet& values, const arrow::DataType& type,
@@ -54,8 +77,8 @@ class BytesMatcher final : public Matcher {
         is_decimal_(type.id() == arrow::Type::DECIMAL256),
         pattern_(std::move(pattern)),
         negated_(negated) {
-    if (std::optional<std::vector<Value>> listed = ListedValues(values, type)) {
-      for (Value& value : *listed) strings_.push_back(std::get<std::string>(std::move(value)));
+    if (std::optional<std::vector<std::string>> listed = ListedStrings(values, type)) {
+      strings_ = *std::move(listed);
       is_list_ = true;
       if (strings_.size() > kFewStrings) BuildTable();
     } else {
