@@ -25,7 +25,11 @@ def read_flags(build: Path) -> dict[Path, list[str]]:
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-        flags[Path(entry["file"])] = [w for w in words if re.match("-(D|I|W|isystem|std|m)", w)]
+        sources = [Path(entry["file"])]
+        if sources[0].parent.name == "Unity":
+            sources = [Path(name.decode()) for name in INCLUDE.findall(sources[0].read_bytes())]
+        for source in sources:
+            flags[source] = [w for w in words if re.match("-(D|I|W|isystem|std|m)", w)]
     return flags
 
 
