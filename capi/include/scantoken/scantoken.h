@@ -193,7 +193,7 @@ typedef struct stk_client stk_client;
  *   allow_root*      a folder or S3 prefix; given any, nothing outside them is opened
  *   remap*           FROM=TO: what a token places under FROM is found under TO here
  *   memory_limit     size: cap on the batches and buffers that are alive at once
- *   threads          for planning and upkeep (default: all cores); never for scanning
+ *   threads          for planning, writing and upkeep (default: all cores); never for scanning
  *   s3.endpoint, s3.region, s3.access_key, s3.secret_key, s3.session_token, s3.anonymous,
  *   s3.retries, s3.timeout     without keys, the usual AWS credential chain applies */
 STK_API stk_status stk_client_new(const stk_options* options, stk_client** out, stk_error** error);
@@ -264,7 +264,8 @@ typedef struct stk_token stk_token;
  *   workers*            host names, with commas between, to spread files over as hints
  *   strings             top-level text and binary: "plain" (default), "view" or "dictionary"
  *   portable_types      flag: widen unsigned integers (uint64 to decimal(20,0)) and float16, make
- *                       timestamps microseconds (rounding down) and fixed-size binary plain
+ *                       timestamps, times and durations microseconds (rounding down), and
+ *                       fixed-size binary plain
  *   query_id            any text, carried in the tokens for tracing */
 STK_API stk_status stk_scan_new(const stk_table* table, const stk_options* options,
                                 const stk_filter* filter, const stk_cancel* cancel, stk_scan** out,
@@ -375,7 +376,7 @@ typedef struct stk_stream stk_stream;
 /** A `tablets` table yields its rows and then each commit's changes, with the further columns
  * `_change` and `_version`. A table of files yields each file once. Options: those of stk_scan_new
  * but for snapshot and limit, and
- *   start           "latest", a version or a time: only what comes after that
+ *   start           "latest" or, for tablets, a past version or time: only what comes after that
  *   resume          tablets: the stored offset, on a restart, to keep the columns it began with
  *   state_dir       files (required): a folder for the log of files seen
  *   hold            tablets: the name of a hold that keeps unread history from expiring
@@ -413,7 +414,7 @@ typedef struct stk_writer stk_writer;
 
 /** `cancel` also stops every later call. Options:
  *   mode          "insert" (default), "upsert", "update" or "delete" (by key)
- *   buffer_size   size: rows beyond this are spilled (256MiB)
+ *   buffer_size   size: rows beyond this, or beyond 1GiB, are spilled (256MiB)
  *   lease         duration: how long an uncommitted stage is kept (1d) */
 STK_API stk_status stk_writer_new(const stk_table* table, const stk_options* options,
                                   const stk_cancel* cancel, stk_writer** out, stk_error** error);

@@ -161,6 +161,11 @@ class ChangeStream final : public Stream {
         Snapshot::Open(context, history_.table, choice, history_.table_id);
     if (opened.ok()) {
       const Root& root = (*opened)->root();
+      // An offset names a version, so commits between now and then could not be left out.
+      if (choice.kind == SnapshotChoice::Kind::kTime && choice.value > std::max(Now(), root.time)) {
+        return Error(Code::kNotFound, "the stream cannot start at ", TimeText(choice.value),
+                     ", which has not come yet; use 'latest' for what follows from now");
+      }
       if (config_.start || root.rows == 0) return Offset{{root.version}, columns_.ids};
       return Offset{{root.version, Cut{}, true}, columns_.ids};
     }

@@ -51,7 +51,7 @@ Status CheckColumns(const Definition& definition) {
       return Invalid("the column name ", Quote(column.name),
                      " is empty, has a NUL or is not UTF-8");
     }
-    if (column.name == "_change" || column.name == "_version") {
+    if (EqualsIgnoringCase(column.name, "_change") || EqualsIgnoringCase(column.name, "_version")) {
       return Invalid("the column name ", Quote(column.name), " is reserved for streams");
     }
     if (!names.insert(column.name).second) {

@@ -198,7 +198,9 @@ int64_t TimeAfter(int64_t time, int64_t microseconds) {
 }
 
 std::string TimeText(int64_t time) {
-  return ValueText(Int128{time}, *arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"));
+  std::string text = ValueText(Int128{time}, *arrow::timestamp(arrow::TimeUnit::MICRO, "UTC"));
+  std::ranges::replace(text, ' ', 'T');
+  return text + 'Z';
 }
 
 }  // namespace scantoken::tablets

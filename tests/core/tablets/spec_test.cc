@@ -91,6 +91,9 @@ TEST(TableSpec, NamesWhatIsWrong) {
   EXPECT_TRUE(Fails(ParseTableSpec(R"({"primary_key": ["k"],
                         "columns": [{"name": "k", "type": "int8", "nullable": true}]})"),
                     Code::kInvalidArgument, "cannot be nullable"));
+  EXPECT_TRUE(Fails(ParseTableSpec(R"({"primary_key": ["_Version"],
+                        "columns": [{"name": "_Version", "type": "int8"}]})"),
+                    Code::kInvalidArgument, "reserved"));
 }
 
 TEST(TableSpec, RefusesWhatPassesALimit) {

@@ -65,6 +65,9 @@ TEST_F(ChangeStream, StartsAfterAVersionOrATime) {
                                    [](const Json& each) { return each["version"] == 2; });
   EXPECT_EQ(from((*second)["time"]), Rows{all[2]});
   EXPECT_EQ(from("latest"), Rows{});
+  const auto future = Ok(OpenStream(table.path(), {{"start", "2999-01-01"}}));
+  EXPECT_TRUE(Fails(future->InitialOffset(table.context()), Code::kNotFound,
+                    "2999-01-01T00:00:00Z, which has not come yet"));
   EXPECT_TRUE(Fails(Ok(OpenStream(table.path(), {{"start", "9"}}))->InitialOffset(table.context()),
                     Code::kNotFound, "no version 9"));
 }
