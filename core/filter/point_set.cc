@@ -1,6 +1,7 @@
 #include "core/filter/point_set.h"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <string>
 #include <utility>
@@ -20,7 +21,12 @@ Status Sort(std::span<T> points, const Cancel& cancel) {
     const size_t half = points.size() / 2;
     STK_TRY(Sort(points.first(half), cancel));
     STK_TRY(Sort(points.subspan(half), cancel));
-    std::inplace_merge(points.begin(), points.begin() + half, points.end());
+    // Not inplace_merge, which in libstdc++ 12 makes Clang warn of a deprecated call.
+    const auto from = std::make_move_iterator(points.begin());
+    std::vector<T> merged;
+    merged.reserve(points.size());
+    std::merge(from, from + half, from + half, from + points.size(), std::back_inserter(merged));
+    std::move(merged.begin(), merged.end(), points.begin());
   }
   return cancel.Check();
 }

@@ -22,7 +22,7 @@ Result<Uri> TargetOf(const Uri& link) {
 // Resolves links, broken ones too, in as much of the path as exists, so that a refusal does not
 // tell what does.
 Uri ResolveLinks(const Uri& uri, int broken_links_left = 40) {
-  std::string buffer(PATH_MAX, '\0');
+  std::vector<char> buffer(PATH_MAX);
   if (uri.path().size() >= buffer.size()) return uri;
   Uri existing = uri;
   Uri missing;
@@ -30,7 +30,7 @@ Uri ResolveLinks(const Uri& uri, int broken_links_left = 40) {
     if (existing == existing.Parent()) return uri;
     missing = std::exchange(existing, existing.Parent());
   }
-  const Uri real = Uri::Parse(buffer.data()).ValueOr(existing);
+  Uri real = Uri::Parse(buffer.data()).ValueOr(existing);
   if (existing == uri) return real;
   const Result<Uri> target = TargetOf(real.Child(missing.name()));
   if (!target.ok() || broken_links_left == 0) return real.Child(existing.RelativePathOf(uri));
