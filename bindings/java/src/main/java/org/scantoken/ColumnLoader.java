@@ -26,6 +26,8 @@ final class ColumnLoader {
   private final boolean hasValidity;
   private final boolean hasEndOffset;
   private long[] sizes;
+  private List<ArrowBuf> buffers;
+  private ArrowFieldNode node = new ArrowFieldNode(0, 0);
 
   private ColumnLoader(FieldVector vector, DictionaryProvider dictionaries) {
     this.vector = vector;
@@ -41,13 +43,20 @@ final class ColumnLoader {
     List<BufferType> types = layout.getBufferTypes();
     hasValidity = types.contains(BufferType.VALIDITY);
     hasEndOffset = !types.contains(BufferType.SIZE) && !types.contains(BufferType.TYPE);
-    sizes = new long[layouts.length];
+    resize(layouts.length);
   }
 
   static ColumnLoader[] of(List<FieldVector> vectors, DictionaryProvider dictionaries) {
-    return vectors.stream()
-        .map(vector -> new ColumnLoader(vector, dictionaries))
-        .toArray(ColumnLoader[]::new);
+    ColumnLoader[] loaders = new ColumnLoader[vectors.size()];
+    for (int i = 0; i < loaders.length; i++) {
+      loaders[i] = new ColumnLoader(vectors.get(i), dictionaries);
+    }
+    return loaders;
+  }
+
+  private void resize(int count) {
+    sizes = new long[count];
+    buffers = Arrays.asList(new ArrowBuf[count]);
   }
 
   /** Adds what the array needs to a loan that has not begun. */
@@ -59,7 +68,7 @@ final class ColumnLoader {
       dictionary.measure(ArrayStruct.dictionary(array), loan);
     }
     if (isView) {
-      sizes = new long[ArrayStruct.bufferCount(array) - 1];
+      resize(ArrayStruct.bufferCount(array) - 1);
     }
     for (int i = 0; i < sizes.length; i++) {
       sizes[i] =
@@ -79,16 +88,19 @@ final class ColumnLoader {
     if (dictionary != null) {
       dictionary.load(ArrayStruct.dictionary(array), loan);
     }
-    ArrowBuf[] buffers = new ArrowBuf[sizes.length];
-    for (int i = 0; i < sizes.length; i++) {
-      buffers[i] =
-          i == 0 && lacksBitmap()
-              ? loan.bitmap(ArrayStruct.length(array))
-              : loan.buffer(ArrayStruct.buffer(array, i), sizes[i]);
+    long length = ArrayStruct.length(array);
+    long nulls = ArrayStruct.nullCount(array);
+    if (length != node.getLength() || nulls != node.getNullCount()) {
+      node = new ArrowFieldNode(length, nulls);
     }
-    vector.loadFieldBuffers(
-        new ArrowFieldNode(ArrayStruct.length(array), ArrayStruct.nullCount(array)),
-        Arrays.asList(buffers));
+    for (int i = 0; i < sizes.length; i++) {
+      buffers.set(
+          i,
+          i == 0 && lacksBitmap()
+              ? loan.bitmap(length)
+              : loan.buffer(ArrayStruct.buffer(array, i), sizes[i]));
+    }
+    vector.loadFieldBuffers(node, buffers);
   }
 
   private boolean lacksBitmap() {
