@@ -42,7 +42,7 @@ Status CheckVacant(const Context& context, const Layout& layout, const Definitio
 /// Durably, and with it the removal of whatever was in it.
 Status RemoveIfEmpty(const Context& context, const Uri& folder) {
   const Status removed = context.fs().Remove(folder);
-  const Status synced = context.fs().SyncDirectory(removed.ok() ? folder.Parent() : folder);
+  Status synced = context.fs().SyncDirectory(removed.ok() ? folder.Parent() : folder);
   // It may be gone, hold the files of others, or lie in a folder that is out of reach.
   if (CodeOf(synced) == Code::kIo) return synced;
   return CodeOf(removed) == Code::kIo ? removed : Status::OK();
