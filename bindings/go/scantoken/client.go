@@ -16,7 +16,7 @@ type ClientConfig struct {
 	AllowRoots     []string // Folders or S3 prefixes. Given any, nothing outside them is opened.
 	Remaps         []Remap
 	MemoryLimit    int64 // Bytes of batches and buffers that may be alive at once.
-	Threads        int   // For planning and upkeep, never for scanning.
+	Threads        int   // For planning, writing and upkeep, never for scanning.
 	S3             S3Config
 	Extra          []Option
 }
