@@ -5,6 +5,8 @@
 #include <array>
 #include <new>
 
+#include "core/tablets/store/bitmap_check.h"
+
 namespace scantoken::tablets {
 namespace {
 
@@ -43,9 +45,7 @@ RowSet RowSet::Of(std::span<const uint32_t> rows) {
 Result<RowSet> RowSet::Parse(std::string_view bytes, int64_t row_count) {
   if (bytes.empty()) return RowSet();
   const auto damaged = [] { return Error(Code::kCorrupt, "a deletion bitmap is damaged"); };
-  if (roaring_bitmap_portable_deserialize_size(bytes.data(), bytes.size()) != bytes.size()) {
-    return damaged();
-  }
+  if (!IsSoundBitmap(bytes)) return damaged();
   roaring_bitmap_t* bitmap = roaring_bitmap_portable_deserialize_safe(bytes.data(), bytes.size());
   if (bitmap == nullptr) return damaged();
   RowSet rows(bitmap);
