@@ -58,10 +58,7 @@ foreach(program ${programs})
   target_link_libraries(bench_${name} PRIVATE scantoken deps::arrow Threads::Threads)
 endforeach()
 
-# scripts/test/fuzz.sh builds these with libFuzzer. Here they get the flags that lint needs.
-scantoken_glob(sources fuzz/*.cc)
-add_library(fuzzers OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(fuzzers PRIVATE core_dependencies)
+add_subdirectory(fuzz)
 
 # C's side of the cross-language tests.
 add_executable(interop_driver interop/driver.c interop/ipc_file.cc)

@@ -1,14 +1,40 @@
 #!/usr/bin/env bash
-# Fuzzes the Snappy decoder under sanitizers, for SCANTOKEN_FUZZ_SECONDS (default 10).
+# Runs each fuzzer of tests/fuzz, or those in SCANTOKEN_FUZZERS, on the same inputs every time.
+# With SCANTOKEN_FUZZ_SECONDS, each instead goes on for that long from where its last such run ended.
 source "$(dirname "$0")/../lib.sh"
 
-configure "$BUILD"
-need_packages clang-19 libclang-rt-19-dev
+declare -A runs=([filter]=600 [footer]=600 [manifest]=80 [offset]=50 [orc]=200 [page]=400
+  [record]=500 [snappy]=3000 [spec]=300 [token]=150)
+
+# Entropic scheduling, and a search for leaks after each input, cost more than most inputs do. Leaks
+# are still found at the end.
+usual=(-entropic=0 -detect_leaks=0 -print_funcs=0 -keep_seed=1 -reload=0 -max_len=32768 -timeout=120
+  -malloc_limit_mb=1024)
+
+need_packages tzdata
+build_instrumented address fuzzers
 folder=$ROOT/build/fuzz
-mkdir -p "$folder/snappy"
-clang++-19 -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  -I "$ROOT" -isystem "$ARROW_DIR/include" -o "$folder/snappy_fuzzer" \
-  "$ROOT/tests/fuzz/snappy_fuzzer.cc" "$ROOT/core/columnar/parquet/snappy.cc" \
-  "$ARROW_DIR"/lib/libarrow.so.* -Wl,-rpath,"$ARROW_DIR/lib"
-"$folder/snappy_fuzzer" -max_total_time="${SCANTOKEN_FUZZ_SECONDS:-10}" -max_len=8192 -len_control=20 \
-  -verbosity=0 -print_final_stats=1 -artifact_prefix="$folder/" "$folder/snappy"
+mkdir -p "$folder"
+# A fuzzer that finds a fault does not remove its tables.
+TMPDIR=$(mktemp -d)
+export TMPDIR ASAN_OPTIONS=malloc_context_size=8:detect_stack_use_after_return=0
+trap 'rm -rf "$TMPDIR"' EXIT
+
+for name in ${SCANTOKEN_FUZZERS:-$(basename -a -s _fuzzer.cc "$ROOT"/tests/fuzz/*_fuzzer.cc)}; do
+  if [[ -n ${SCANTOKEN_FUZZ_SECONDS:-} ]]; then
+    corpus=$folder/$name
+    options=(-max_total_time="$SCANTOKEN_FUZZ_SECONDS")
+  else
+    corpus=$TMPDIR/$name
+    # Compared values include addresses, which differ from run to run.
+    options=(-seed=1 -runs="${runs[$name]}" -use_cmp=0)
+  fi
+  mkdir -p "$corpus"
+  log=$folder/$name.log
+  if ! "$ROOT/build/address/bin/fuzz_$name" "${options[@]}" "${usual[@]}" \
+    -artifact_prefix="$folder/$name-" "$corpus" 2>"$log"; then
+    tail -n 80 "$log" >&2
+    die "fuzz_$name found a fault; give it the input that it saved to see the fault again"
+  fi
+  say "$name: $(awk '$2 == "DONE" { print substr($1, 2), "runs,", $4, "edges" }' "$log")"
+done
