@@ -26,8 +26,8 @@ for name in ${SCANTOKEN_FUZZERS:-$(basename -a -s _fuzzer.cc "$ROOT"/tests/fuzz/
     options=(-max_total_time="$SCANTOKEN_FUZZ_SECONDS")
   else
     corpus=$TMPDIR/$name
-    # Compared values include addresses, which differ from run to run.
-    options=(-seed=1 -runs="${runs[$name]}" -use_cmp=0)
+    export SCANTOKEN_FUZZ_REPEATABLY=1
+    options=(-runs="${runs[$name]}")
   fi
   mkdir -p "$corpus"
   log=$folder/$name.log

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <set>
@@ -73,11 +74,6 @@ size_t ReplaceWord(Random& random, std::span<uint8_t> data, size_t most_size) {
 void MutateInPlace(Random& random, std::span<uint8_t> data) {
   const size_t width = size_t{1} << random.Below(4);
   const size_t at = random.Below(std::ssize(data));
-  if (random.OneIn(3)) {
-    const size_t size = std::min(4 * width, data.size() - at);
-    LLVMFuzzerMutate(&data[at], size, size);
-    return;
-  }
   const std::span<uint8_t> rest = data.subspan(random.OneIn(4) ? at : at / width * width);
   uint64_t bits = 0;
   std::memcpy(&bits, rest.data(), std::min(width, rest.size()));
@@ -95,15 +91,37 @@ size_t WidenVarint(Random& random, std::span<uint8_t> data, size_t most_size) {
   return bytes.copy(reinterpret_cast<char*>(data.data()), most_size);
 }
 
+bool IsText() { return TheTarget().layout == Target::Layout::kText; }
+
 size_t Mutate(Random& random, std::span<uint8_t> data, size_t most_size) {
-  const bool is_text = TheTarget().layout == Target::Layout::kText;
-  if (data.empty() || random.OneIn(is_text ? 2 : 6)) {
-    return LLVMFuzzerMutate(data.data(), data.size(), most_size);
-  }
-  if (is_text) return ReplaceWord(random, data, most_size);
+  if (IsText()) return ReplaceWord(random, data, most_size);
   if (random.OneIn(10)) return WidenVarint(random, data, most_size);
   MutateInPlace(random, data);
   return data.size();
+}
+
+/// Also with libFuzzer's own mutations, which draw on the values that the code compared.
+size_t MutateFreely(Random& random, std::span<uint8_t> data, size_t most_size) {
+  if (data.empty() || random.OneIn(IsText() ? 2 : 6)) {
+    return LLVMFuzzerMutate(data.data(), data.size(), most_size);
+  }
+  if (IsText() || !random.OneIn(3)) return Mutate(random, data, most_size);
+  const size_t at = random.Below(std::ssize(data));
+  const size_t size = std::min(size_t{4} << random.Below(4), data.size() - at);
+  LLVMFuzzerMutate(&data[at], size, size);
+  return data.size();
+}
+
+/// The next of one fixed series of mutated seeds. A run that coverage guides does not repeat, even
+/// from one seed, since coverage varies with addresses.
+size_t NextOfSeries(uint8_t* data, size_t most_size) {
+  static Random random(1);
+  const std::string seed = random.Pick(TheTarget().seeds);
+  size_t size = seed.copy(reinterpret_cast<char*>(data), most_size);
+  for (int64_t count = 1 + random.Below(2); count > 0; --count) {
+    size = Mutate(random, {data, size}, most_size);
+  }
+  return size;
 }
 
 }  // namespace
@@ -130,8 +148,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t most_size,
                                           unsigned int seed) {
+  static const bool repeats = std::getenv("SCANTOKEN_FUZZ_REPEATABLY") != nullptr;
+  if (repeats) return NextOfSeries(data, most_size);
   Random random(seed);
-  return Mutate(random, {data, size}, most_size);
+  return MutateFreely(random, {data, size}, most_size);
 }
 
 }  // namespace scantoken::test

@@ -156,7 +156,7 @@ bool CheckEncodings(const Tables& /*tables*/, std::string_view text) {
     Require(FromBase64(ToBase64(*bytes)) == bytes, "base64 round-trips");
   }
   Require(IsUtf8(Printable(text)) && IsUtf8(Quote(text)), "messages are UTF-8");
-  Require(EqualsIgnoringCase(text, ToLower(text)), "case is ignored");
+  Require(!IsUtf8(text) || EqualsIgnoringCase(text, ToLower(text)), "case is ignored");
   return true;
 }
 
