@@ -76,6 +76,10 @@ void CompareWithArrow(const std::string& bytes, const BatchPtr& ours) {
   } catch (const std::runtime_error&) {
     return;
   }
+  // We open no page of a column of the null type. Arrow does, and drops the rows that they lack.
+  const auto is_null = [](const ArrayPtr& column) { return column->type_id() == arrow::Type::NA; };
+  if (theirs->num_rows() < ours->num_rows() && std::ranges::any_of(ours->columns(), is_null))
+    return;
   RequireSame(ours, theirs, "Arrow reads the same rows");
 }
 

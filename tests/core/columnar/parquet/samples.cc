@@ -93,7 +93,11 @@ BatchPtr ReadByArrow(const std::string& bytes, const SchemaPtr& schema) {
   properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   parquet::arrow::FileReaderBuilder builder;
   Ok(builder.Open(std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(bytes))));
-  const auto table = Ok(Ok(builder.properties(properties)->Build())->ReadTable());
+  const auto reader = Ok(builder.properties(properties)->Build());
+  // One at a time, or Arrow carries the spare values of a damaged row group into the next.
+  std::vector<std::shared_ptr<arrow::Table>> groups;
+  for (int i = 0; i < reader->num_row_groups(); ++i) groups.push_back(Ok(reader->ReadRowGroup(i)));
+  const auto table = Ok(groups.empty() ? reader->ReadTable() : arrow::ConcatenateTables(groups));
   const BatchPtr batch = Ok(table->CombineChunksToBatch());
   arrow::ArrayVector columns;
   for (const auto& field : schema->fields()) {
