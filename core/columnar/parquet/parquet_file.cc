@@ -20,6 +20,8 @@ namespace pq {
 struct ModelFooter {
   std::shared_ptr<const Footer> footer;
   std::string shape;
+  /// If not, the shape may be only part of it, and others may just share its mapping.
+  bool was_skimmed_whole;
 };
 
 namespace {
@@ -181,13 +183,16 @@ Result<std::shared_ptr<const ColumnarFile>> Open(const Context& context,
   FooterCache& cache = *context.environment->footers;
   const uint64_t hash = Checksum(shape);
   FooterCache::Entry known = cache.Find(hash);
-  if (known && known->shape == shape && skimmed.IsSound(known->footer->metadata->num_columns())) {
+  if (known && known->was_skimmed_whole && known->shape == shape &&
+      skimmed.IsSound(known->footer->metadata->num_columns())) {
     return std::make_shared<const SkimmedFile>(std::move(known), std::move(skimmed), *input);
   }
-  STK_ASSIGN(auto footer, ParseNamed(skimmed.bytes(), input->info().size, name, nullptr));
-  const auto model =
-      std::make_shared<const ModelFooter>(ModelFooter{std::move(footer), std::move(shape)});
-  if (skimmed.IsSound(model->footer->metadata->num_columns())) cache.Put(hash, model);
+  const Footer* similar = known ? known->footer.get() : nullptr;
+  STK_ASSIGN(auto footer, ParseNamed(skimmed.bytes(), input->info().size, name, similar));
+  const bool is_sound = skimmed.IsSound(footer->metadata->num_columns());
+  const auto model = std::make_shared<const ModelFooter>(
+      ModelFooter{std::move(footer), std::move(shape), is_sound});
+  if (is_sound || !known || known->footer->mapped != model->footer->mapped) cache.Put(hash, model);
   // The file's pointer to its footer keeps all of the model alive.
   return std::make_shared<const ParquetFile>(
       std::shared_ptr<const Footer>(model, model->footer.get()), std::move(name));
