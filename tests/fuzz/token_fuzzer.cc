@@ -1,10 +1,12 @@
 // A token's body, which gets a true checksum, and one byte that says what to do with the token.
 // Whatever a token says, its parts and its checkpoints must add up to its own rows.
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/base/checksum.h"
 #include "core/base/text.h"
+#include "core/client/registry.h"
 #include "core/token/flat.h"
 #include "schema/token_generated.h"
 #include "tests/fuzz/reading.h"
@@ -41,7 +43,10 @@ bool CheckResuming(const Context& context, const Token& token, const Rows& all, 
 
 bool CheckSplitting(const Context& context, const Token& token, const Rows* all, int64_t count) {
   const Options by_count = {{"parts", std::to_string(2 + count)}};
-  const auto parts = SplitToken(context, token, count > 0 ? by_count : Options{{"size", "2KiB"}});
+  // A token may claim any size, and a fixed share of that could rightly give a million parts.
+  const int64_t stored = Ok(FormatOf(token.part()))->StoredBytes(context, token.part()).ValueOr(0);
+  const Options by_size = {{"size", std::to_string(std::max<int64_t>(2048, stored / 64))}};
+  const auto parts = SplitToken(context, token, count > 0 ? by_count : by_size);
   if (!Ran(parts.status())) return false;
   const Result<Rows> rows = ReadValid(context, *parts);
   if (all == nullptr) return Ran(rows.status());
