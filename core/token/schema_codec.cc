@@ -25,6 +25,8 @@ constexpr std::array<std::string_view, 2> kImpliedZones = {"", "UTC"};
 constexpr int kColumnDepth = 2;
 int DepthWithin(TypeKind parent, int depth) { return depth + (parent == TypeKind::Struct ? 1 : 2); }
 
+bool IsZoneName(std::string_view zone) { return zone.size() <= 256 && Printable(zone) == zone; }
+
 struct SimpleType {
   TypeKind kind;
   const TypePtr& (*get)();
@@ -55,8 +57,14 @@ class SchemaEncoder {
     constexpr Limit kNameLimit{"column name size in bytes", UINT16_MAX};
     STK_TRY(kTypeDepthLimit.Check(depth));
     STK_TRY(kNameLimit.Check(static_cast<int64_t>(name.size())));
+    if (!IsUtf8(name)) {
+      return Error(Code::kInvalidArgument, "the name ", Quote(name), " is not UTF-8");
+    }
     const arrow::DataType& type = *field.type();
     STK_ASSIGN(const auto head, Head(type));
+    if (!IsZoneName(zones_.back())) {
+      return Error(Code::kInvalidArgument, Quote(zones_.back()), " is not the name of a time zone");
+    }
     fields_.emplace_back(head.first, field.nullable(), name.size(), head.second);
     names_ += name;
     const bool is_map = head.first == TypeKind::Map;
@@ -207,7 +215,7 @@ class SchemaDecoder {
     index -= kImpliedZones.size();
     if (index >= SizeOf(schema_.time_zones())) return Bad("a time zone is missing");
     const std::string_view zone = View(schema_.time_zones()->Get(index));
-    if (zone.size() > 256 || Printable(zone) != zone) return Bad("a time zone is damaged");
+    if (!IsZoneName(zone)) return Bad("a time zone is damaged");
     return zone;
   }
 

@@ -52,6 +52,19 @@ std::string WithValidChecksum(std::string_view body) {
   return FinishFlat(builder, fb::CreateToken(builder, nested, Checksum(body)), "STKN");
 }
 
+TEST(Token, ANameThatNoReaderWouldTakeIsRefusedAtPlanning) {
+  const auto bad = arrow::field("\xD2\xCF", arrow::int8());
+  for (const auto& column : {bad, arrow::field("c", arrow::list(arrow::struct_({bad})))}) {
+    Part part = SamplePart();
+    part.spec.projection = arrow::schema({column});
+    EXPECT_TRUE(Fails(Token::Encode(part), Code::kInvalidArgument, "not UTF-8"));
+  }
+  Part part = SamplePart();
+  part.spec.projection =
+      arrow::schema({arrow::field("t", arrow::timestamp(arrow::TimeUnit::MICRO, "a\nb"))});
+  EXPECT_TRUE(Fails(Token::Encode(part), Code::kInvalidArgument, "time zone"));
+}
+
 TEST(Token, RoundTripsEveryField) {
   const Part original = SamplePart();
   const Token token = Ok(Token::Encode(original));
