@@ -41,8 +41,7 @@ class GoldenSet:
         self.index = {"tokens": {}, "streams": {}}
 
     def read(self, tokens):
-        scanners = (library.open_scanner(self.client, token) for token in tokens)
-        return pa.Table.from_batches([b for s in scanners for b in library.batches(s)])
+        return library.read_table(self.client, tokens)
 
     def keep_rows(self, name, rows):
         settings = pa.ipc.IpcWriteOptions(compression="zstd")

@@ -29,8 +29,7 @@ class GoldenCopy:
 
     def read(self, tokens):
         """The rows of token handles, in this process."""
-        scanners = (library.open_scanner(self.client, token) for token in tokens)
-        return pa.Table.from_batches([b for s in scanners for b in library.batches(s)])
+        return library.read_table(self.client, tokens)
 
     def command(self, *arguments):
         command = [os.environ["SCANTOKEN_BIN"], *map(str, arguments), "--remap", self.remap]

@@ -140,6 +140,14 @@ def batches(scanner: Handle) -> Iterator[Any]:
     return iter(pyarrow.RecordBatchReader._import_from_c(ctypes.addressof(stream)))
 
 
+def read_table(client: Handle, tokens: Iterable[Handle]) -> Any:
+    """The rows of the tokens, as one pyarrow table."""
+    import pyarrow
+
+    scanners = (open_scanner(client, token) for token in tokens)
+    return pyarrow.Table.from_batches([batch for each in scanners for batch in batches(each)])
+
+
 def counters(scanner: Handle) -> dict[str, int]:
     indices = map(c_size_t, range(lib.stk_counter_count()))
     return {lib.stk_counter_name(i).decode(): lib.stk_scanner_counter(scanner, i) for i in indices}
