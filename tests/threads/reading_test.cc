@@ -237,14 +237,27 @@ TEST_P(Shared, StreamBesideNewRows) {
 INSTANTIATE_TEST_SUITE_P(, Shared, testing::Values("parquet", "orc", "tablets"),
                          [](const auto& info) { return info.param; });
 
-// The suite runs this apart and expects a report, to show that a race in the library is seen.
-TEST(Misuse, DISABLED_TwoThreadsChangeOneHandle) {
-  const auto values = Make(stk_values_free, stk_values_new);
+/// Runs `work` on one thread after another, in an order that gives the sanitizer no ordering.
+void InTurns(const std::function<void(int)>& work) {
   std::atomic<int> turn = 0;
   Together([&](int number) {
     while (turn.load(std::memory_order_relaxed) != number) std::this_thread::yield();
-    Call(stk_values_add_int64, values.get(), number);
+    work(number);
     turn.store(number + 1, std::memory_order_relaxed);
+  });
+}
+
+// The suite runs these apart and expects a report, to show that a race in the library is seen.
+TEST(Misuse, DISABLED_TwoThreadsChangeOneHandle) {
+  const auto values = Make(stk_values_free, stk_values_new);
+  InTurns([&](int number) { Call(stk_values_add_int64, values.get(), number); });
+}
+
+TEST(Misuse, DISABLED_OneThreadFreesAHandleThatAnotherUsed) {
+  auto values = Make(stk_values_free, stk_values_new);
+  InTurns([&, handle = values.get()](int number) {
+    if (number == 0) Call(stk_values_add_int64, handle, number);
+    if (number == 1) values.reset();
   });
 }
 
