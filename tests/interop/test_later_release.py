@@ -1,26 +1,16 @@
 """What a later release may write, made here with flatc from schemas that have more fields."""
 
 import base64
-import ctypes
-import json
 import re
-import subprocess
-from pathlib import Path
 
 import library
 import pytest
 from golden import HISTORY
 from library import Handle, bytes_from, call, options
+from records import SCHEMAS, checksum, decode, encode, seal, unseal
 from samples import assert_same
 
-SCHEMAS = Path(__file__).resolve().parents[2] / "schema"
 UNKNOWN_FEATURE = 1_000_000
-xxhash = ctypes.CDLL("libxxhash.so.0")
-xxhash.XXH3_64bits.restype = ctypes.c_uint64
-
-
-def checksum(data):
-    return xxhash.XXH3_64bits(data, ctypes.c_size_t(len(data)))
 
 
 class LaterRelease:
@@ -32,44 +22,28 @@ class LaterRelease:
             text = re.sub(r"(?ms)^(table .*?)^}", r"\1  later: string;\n}", schema.read_text())
             (folder / schema.name).write_text(re.sub(r" \(nested_flatbuffer.*\)", "", text))
 
-    def rewrite(self, schema, root, data, **changes):
+    def rewrite(self, kind, data, **changes):
         """Each change is a new value, or a function of the old one."""
-
-        def flatc(*arguments):
-            command = ["flatc", "--no-warnings", "--strict-json", "--root-type", root, *arguments]
-            subprocess.run(command, cwd=self.folder, check=True)
-
-        (self.folder / "record.bin").write_bytes(data)
-        flatc("--json", "--raw-binary", schema, "--", "record.bin")
-        record = json.loads((self.folder / "record.json").read_text())
+        record = decode(kind, data, self.folder)
         for name, change in changes.items():
             record[name] = change(record.get(name)) if callable(change) else change
-        (self.folder / "record.json").write_text(json.dumps(record, ensure_ascii=False))
-        flatc("--binary", schema, "record.json")
-        return (self.folder / "record.bin").read_bytes()
+        return encode(kind, record, self.folder)
 
     def token(self, text, **changes):
-        body = b""
+        envelope = decode("token.Token", base64.b64decode(text), self.folder)
+        body = self.rewrite("token.Body", envelope["body"], **changes)
+        envelope.update(body=list(body), checksum=checksum(body), later="envelope")
+        return base64.b64encode(encode("token.Token", envelope, self.folder)).decode()
 
-        def rewrite_body(old):
-            nonlocal body
-            body = self.rewrite("token.fbs", "scantoken.fb.Body", bytes(old), **changes)
-            return list(body)
-
-        parts = dict(body=rewrite_body, checksum=lambda _: checksum(body), later="envelope")
-        token = self.rewrite("token.fbs", "scantoken.fb.Token", base64.b64decode(text), **parts)
-        return base64.b64encode(token).decode()
-
-    def sealed(self, path, schema, root, **changes):
-        record = self.rewrite(schema, root, path.read_bytes()[:-8], **changes)
-        path.write_bytes(record + checksum(record).to_bytes(8, "little"))
+    def sealed(self, path, kind, **changes):
+        path.write_bytes(seal(self.rewrite(kind, unseal(path.read_bytes()), **changes)))
 
     def head(self, golden, **changes):
         path = max((golden.data / "history/_tablets/roots").glob("*.root"))
-        self.sealed(path, "manifest.fbs", "scantoken.fb.manifest.Root", **changes)
+        self.sealed(path, "manifest.Root", **changes)
 
     def stage(self, path, **changes):
-        self.sealed(path, "stage.fbs", "scantoken.fb.stage.Stage", **changes)
+        self.sealed(path, "stage.Stage", **changes)
 
 
 @pytest.fixture
@@ -88,8 +62,7 @@ def test_a_token_with_unknown_optional_fields_runs(golden, each_driver, later, n
         return {**table, "later": "inner"}
 
     def work(old):
-        root = f"scantoken.fb.{format}.Work"
-        return list(later.rewrite(f"{format}.fbs", root, bytes(old), later="work"))
+        return list(later.rewrite(f"{format}.Work", old, later="work"))
 
     hint = {"host": "w9", "role": 77, "later": "hint"}
     changes = dict(later="body", projection=extended, work=work, replicas=[hint])

@@ -1,41 +1,9 @@
-"""Rewrites tokens and stored records, with checksums that hold, by way of flatc's JSON."""
+"""Rewrites tokens and stored records, with checksums that hold."""
 
 import contextlib
-import ctypes
-import json
 import struct
-import subprocess
-import tempfile
-from pathlib import Path
 
-SCHEMAS = Path(__file__).parents[2] / "schema"
-xxhash = ctypes.CDLL("libxxhash.so.0")
-xxhash.XXH3_64bits_withSeed.restype = ctypes.c_uint64
-xxhash.XXH3_64bits_withSeed.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
-
-
-def checksum(data, seed=0):
-    return xxhash.XXH3_64bits_withSeed(data, len(data), seed)
-
-
-def flatc(kind, data, source, result, *flags):
-    """`kind` is a schema and a table in it, such as "manifest.Root"."""
-    schema, table = kind.split(".")
-    root = f"scantoken.fb.{table if schema == 'token' else kind}"
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, source).write_bytes(data)
-        command = ["flatc", "--no-warnings", "--root-type", root, SCHEMAS / f"{schema}.fbs"]
-        subprocess.run([*command, *flags, source], cwd=folder, check=True)
-        return Path(folder, result).read_bytes()
-
-
-def decode(kind, data):
-    flags = ["--json", "--strict-json", "--defaults-json", "--raw-binary", "--"]
-    return json.loads(flatc(kind, bytes(data), "record.bin", "record.json", *flags))
-
-
-def encode(kind, record):
-    return flatc(kind, json.dumps(record).encode(), "record.json", "record.bin", "--binary")
+from records import checksum, decode, encode, seal, unseal
 
 
 def envelop(body, identifier, checksum_seed=0):
@@ -66,15 +34,11 @@ def forge_stream_entry(state, edit):
     entry.write_bytes(envelop(encode("files.Work", work), b"STKF", seed))
 
 
-def seal(data):
-    return data + checksum(data).to_bytes(8, "little")
-
-
 @contextlib.contextmanager
 def head_of(table):
     """The newest root of a tablets table, to be changed in place."""
     path = max((table / "_tablets/roots").iterdir())
-    root = decode("manifest.Root", path.read_bytes()[:-8])
+    root = decode("manifest.Root", unseal(path.read_bytes()))
     yield root
     path.write_bytes(seal(encode("manifest.Root", root)))
 

@@ -7,17 +7,9 @@ import jobs
 import library
 import pyarrow as pa
 import pytest
-from forgery import (
-    checksum,
-    decode,
-    definition_of,
-    encode,
-    first_in,
-    forge_token,
-    head_of,
-    seal,
-)
+from forgery import definition_of, first_in, forge_token, head_of
 from library import Handle, bytes_from, call
+from records import checksum, decode, encode, seal, unseal
 
 COLUMNS = {"id": "int64", "n": "int64"}
 
@@ -261,7 +253,7 @@ def test_a_stage_that_names_a_file_outside_is_corrupt(box, name):
     honest = file["name"]
     file["name"] = name.format(honest, box.outside)
     lease.write_bytes(encode("stage.Contents", contents))
-    stage = decode("stage.Stage", scene.staged[:-8])
+    stage = decode("stage.Stage", unseal(scene.staged))
     stage["contents_checksum"] = checksum(lease.read_bytes())
     scene.staged = seal(encode("stage.Stage", stage))
 
