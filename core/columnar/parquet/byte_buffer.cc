@@ -3,6 +3,7 @@
 #include <arrow/buffer.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace scantoken::pq {
@@ -17,6 +18,13 @@ Status ByteBuffer::Grow(int64_t bytes) {
   data_ = buffer_->mutable_data();
   capacity_ = capacity;
   return Status::OK();
+}
+
+bool ByteBuffer::is_shared() const {
+  if (buffer_.use_count() > 1) return true;
+  // Reading the count does not order the last holder's reads before our writes.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return false;
 }
 
 Status ByteBuffer::Renew(int64_t bytes) {

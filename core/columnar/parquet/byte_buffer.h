@@ -35,7 +35,8 @@ class ByteBuffer {
   [[nodiscard]] T* as() const {
     return reinterpret_cast<T*>(data_);
   }
-  [[nodiscard]] bool is_shared() const { return buffer_.use_count() > 1; }
+  /// Once it is not, other threads have done with the contents, which may be overwritten.
+  [[nodiscard]] bool is_shared() const;
 
   /// A view of some of the contents that keeps them alive.
   [[nodiscard]] std::shared_ptr<arrow::Buffer> Share(const uint8_t* begin, int64_t bytes) const;
