@@ -101,10 +101,10 @@ class PlainSlots {
     }
     STK_TRY(offsets_.Reserve((capacity + 1) * 4));
     // The rest of the batch will be like this, unless the values are so large that bytes end it.
-    constexpr int64_t kLargestGuess = 1 << 20;
+    const int64_t largest_guess = std::max<int64_t>(1 << 20, last_size_ + last_size_ / 8);
     const int64_t rows = length + static_cast<int64_t>(picked.row_count);
     const int64_t guess = length == 0 ? needed * capacity / std::max<int64_t>(rows, 1) : 0;
-    STK_TRY(bytes_.Reserve(std::max(needed, std::min(guess + guess / 16, kLargestGuess))));
+    STK_TRY(bytes_.Reserve(std::max(needed, std::min(guess + guess / 16, largest_guess))));
 
     uint32_t* ends = offsets_.as<uint32_t>() + length + 1;
     ends[-1] = size_;
@@ -121,7 +121,8 @@ class PlainSlots {
 
   Status Finish(arrow::ArrayData* array) {
     STK_ASSIGN(array->buffers.emplace_back(), offsets_.Release((array->length + 1) * 4));
-    STK_ASSIGN(array->buffers.emplace_back(), bytes_.Release(std::exchange(size_, 0)));
+    last_size_ = std::exchange(size_, 0);
+    STK_ASSIGN(array->buffers.emplace_back(), bytes_.Release(last_size_));
     return Status::OK();
   }
 
@@ -129,6 +130,7 @@ class PlainSlots {
   ByteBuffer offsets_;
   ByteBuffer bytes_;
   uint32_t size_ = 0;
+  int64_t last_size_ = 0;
 };
 
 class PlainBuilder final : public ArrayBuilder {
