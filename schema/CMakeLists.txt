@@ -13,7 +13,8 @@ foreach(schema ${schemas})
   cmake_path(GET schema STEM name)
   add_custom_command(
     OUTPUT ${folder}/${name}_generated.h
-    COMMAND ${SCANTOKEN_FLATC} --cpp --scoped-enums -I ${CMAKE_CURRENT_SOURCE_DIR} ${schema}
+    COMMAND ${SCANTOKEN_FLATC} --cpp --scoped-enums --reflect-types
+      -I ${CMAKE_CURRENT_SOURCE_DIR} ${schema}
     COMMAND ${CMAKE_COMMAND} -E copy_if_different ${name}_generated.h ${folder}
     DEPENDS ${schemas}
     COMMENT "Generating schema/${name}_generated.h"

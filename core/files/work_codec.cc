@@ -32,17 +32,12 @@ Result<arrow::FieldVector> DecodeFields(const fb::Schema* encoded) {
   return schema->fields();
 }
 
-Result<std::vector<FolderPtr>> DecodeFolders(const Uri& table, const fb::files::Work& work,
-                                             size_t work_bytes) {
+Result<std::vector<FolderPtr>> DecodeFolders(const Uri& table, const fb::files::Work& work) {
   std::vector<FolderPtr> folders;
-  size_t text_bytes = 0;
   for (uint32_t i = 0; i < SizeOf(work.folders()); ++i) {
     const std::string_view root_text = View(work.folders()->Get(i)->root());
     const std::string_view path = View(work.folders()->Get(i)->path());
-    text_bytes += root_text.size() + path.size();  // Shared strings could otherwise fill memory.
-    if (text_bytes > work_bytes || root_text.size() + path.size() > kMostPathBytes) {
-      return Bad("a folder's path is too long");
-    }
+    if (root_text.size() + path.size() > kMostPathBytes) return Bad("a folder's path is too long");
     STK_ASSIGN(Uri root, root_text.empty() ? table : Uri::ParseStored(root_text));
     if (!path.empty()) STK_TRY(root.SafeChild(path));
     folders.push_back(Folder::Make(std::move(root), std::string(path)));
@@ -205,7 +200,7 @@ Result<Work> DecodeWork(const Uri& table, const std::string& bytes) {
   }
   Work work;
   STK_ASSIGN(work.columns, DecodeColumns(flat->columns()));
-  STK_ASSIGN(std::vector<FolderPtr> folders, DecodeFolders(table, *flat, bytes.size()));
+  STK_ASSIGN(std::vector<FolderPtr> folders, DecodeFolders(table, *flat));
   for (const FolderPtr& folder : folders) STK_TRY(work.columns.partitioning.ValuesOf(*folder));
   FileDecoder decoder(*flat, std::move(folders));
   work.files.reserve(SizeOf(flat->files()));

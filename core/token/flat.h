@@ -47,6 +47,10 @@ std::string FinishFlat(FlatBuilder& builder, flatbuffers::Offset<Root> root,
   return {reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize()};
 }
 
+/// The size of the strings and vectors under a verified table, each counted as often as it is
+/// named.
+size_t UnfoldedBytes(const flatbuffers::Table& table, const flatbuffers::TypeTable& type);
+
 /// The root of untrusted `bytes`, or null if they are not a whole, aligned buffer of that type.
 /// The data of a std::string is always aligned.
 template <typename Root>
@@ -60,7 +64,12 @@ const Root* VerifyFlat(std::string_view bytes, const char* identifier = nullptr)
   // A table takes at least four bytes, so only a buffer that reuses tables can name more.
   const auto most_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / 4);
   flatbuffers::Verifier verifier(data, bytes.size(), 16, most_tables);
-  return verifier.VerifyBuffer<Root>(identifier) ? flatbuffers::GetRoot<Root>(data) : nullptr;
+  if (!verifier.VerifyBuffer<Root>(identifier)) return nullptr;
+  // A writer may share a short string. Many offsets to a long one would fill memory when decoded.
+  constexpr size_t kMostGrowth = 8;
+  const size_t unfolded =
+      UnfoldedBytes(*flatbuffers::GetRoot<flatbuffers::Table>(data), *Root::MiniReflectTypeTable());
+  return unfolded <= kMostGrowth * bytes.size() ? flatbuffers::GetRoot<Root>(data) : nullptr;
 }
 
 }  // namespace scantoken
