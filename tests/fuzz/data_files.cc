@@ -1,8 +1,12 @@
 #include "tests/fuzz/data_files.h"
 
 #include <arrow/array/array_base.h>
+#include <arrow/io/memory.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
+#include <parquet/column_page.h>
+#include <parquet/column_reader.h>
+#include <parquet/file_reader.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -68,6 +72,30 @@ bool MayHaveDayZero(const ArrayPtr& column) {
   return false;
 }
 
+bool HasEmptyDataPage(const std::string& bytes) try {
+  const auto file = parquet::ParquetFileReader::Open(
+      std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(bytes)));
+  for (int group = 0; group < file->metadata()->num_row_groups(); ++group) {
+    for (int column = 0; column < file->metadata()->num_columns(); ++column) {
+      const auto pages = file->RowGroup(group)->GetColumnPageReader(column);
+      while (const auto page = pages->NextPage()) {
+        const auto* data = dynamic_cast<const parquet::DataPage*>(page.get());
+        if (data != nullptr && data->num_values() == 0) return true;
+      }
+    }
+  }
+  return false;
+} catch (const parquet::ParquetException&) {
+  return false;
+}
+
+/// Arrow ends a column at an empty page. And it opens the pages of a column of the null type, which
+/// we do not, and drops the rows that they lack.
+bool ArrowMayLoseRows(const std::string& bytes, const arrow::RecordBatch& ours) {
+  const auto is_null = [](const ArrayPtr& column) { return column->type_id() == arrow::Type::NA; };
+  return std::ranges::any_of(ours.columns(), is_null) || HasEmptyDataPage(bytes);
+}
+
 void CompareWithArrow(const std::string& bytes, const BatchPtr& ours) {
   if (std::ranges::any_of(ours->columns(), MayHaveDayZero)) return;
   BatchPtr theirs;
@@ -76,10 +104,7 @@ void CompareWithArrow(const std::string& bytes, const BatchPtr& ours) {
   } catch (const std::runtime_error&) {
     return;
   }
-  // We open no page of a column of the null type. Arrow does, and drops the rows that they lack.
-  const auto is_null = [](const ArrayPtr& column) { return column->type_id() == arrow::Type::NA; };
-  if (theirs->num_rows() < ours->num_rows() && std::ranges::any_of(ours->columns(), is_null))
-    return;
+  if (theirs->num_rows() < ours->num_rows() && ArrowMayLoseRows(bytes, *ours)) return;
   RequireSame(ours, theirs, "Arrow reads the same rows");
 }
 
