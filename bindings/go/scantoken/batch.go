@@ -3,7 +3,16 @@ package scantoken
 /*
 #include <scantoken/scantoken.h>
 
-static void release_array(struct ArrowArray* array) { array->release(array); }
+// These take bytes, since for each batch cgo would search the structs for Go pointers.
+
+static stk_status next_array(stk_scanner* scanner, int64_t max_rows, char* array, char* error) {
+	return stk_scanner_next(scanner, max_rows, (struct ArrowArray*)array, (stk_error**)error);
+}
+
+static void release_array(char* bytes) {
+	struct ArrowArray* array = (struct ArrowArray*)bytes;
+	array->release(array);
+}
 */
 import "C"
 
@@ -24,6 +33,12 @@ type nativeBatch struct {
 	references atomic.Int64
 }
 
+func bytesOf[T any](value *T) *C.char { return (*C.char)(unsafe.Pointer(value)) }
+
+func (b *nativeBatch) fill(scanner *C.stk_scanner, maxRows int64, e errorOut) C.stk_status {
+	return C.next_array(scanner, C.int64_t(maxRows), bytesOf(&b.array), bytesOf(e))
+}
+
 func (*nativeBatch) Allocate(int) []byte { panic("scantoken: a batch's buffers are read-only") }
 func (*nativeBatch) Reallocate(int, []byte) []byte {
 	panic("scantoken: a batch's buffers are read-only")
@@ -31,7 +46,7 @@ func (*nativeBatch) Reallocate(int, []byte) []byte {
 
 func (b *nativeBatch) Free([]byte) {
 	if b.references.Add(-1) == 0 {
-		C.release_array(&b.array)
+		C.release_array(bytesOf(&b.array))
 		b.array = C.struct_ArrowArray{} // The collector must not follow pointers to freed memory.
 	}
 }
@@ -43,11 +58,27 @@ type importer struct {
 	layouts []layout
 	known   bool          // Every type has a layout. A newer library may give one that has not.
 	columns []arrow.Array // Scratch.
+	arrays  slab[array.Data]
+	buffers slab[memory.Buffer]
+	lists   slab[*memory.Buffer]
+}
+
+// slab hands out zeroed values from larger allocations. A batch needs several for each column, and
+// after a batch is decoded the allocator's own state has left the processor's cache.
+type slab[T any] []T
+
+func (s *slab[T]) take(count int) []T {
+	if len(*s) < count {
+		*s = make([]T, max(count, 64))
+	}
+	taken := (*s)[:count:count]
+	*s = (*s)[count:]
+	return taken
 }
 
 func newImporter(schema *arrow.Schema) importer {
 	layouts, known := layoutsOf(schema.Fields())
-	return importer{schema, layouts, known, make([]arrow.Array, schema.NumFields())}
+	return importer{schema: schema, layouts: layouts, known: known, columns: make([]arrow.Array, len(layouts))}
 }
 
 // take owns native from here on, even if it fails.
@@ -58,9 +89,7 @@ func (im *importer) take(native *nativeBatch) (arrow.RecordBatch, error) {
 	native.references.Store(1)
 	defer native.Free(nil)
 	for i, child := range unsafe.Slice(native.array.children, native.array.n_children) {
-		data := native.data(&im.layouts[i], child)
-		im.columns[i] = array.MakeFromData(data)
-		data.Release()
+		im.columns[i] = array.MakeFromData(im.data(native, &im.layouts[i], child))
 	}
 	batch := array.NewRecordBatch(im.schema, im.columns, int64(native.array.length))
 	releaseAll(im.columns)
@@ -133,53 +162,61 @@ func layoutsOf(fields []arrow.Field) (layouts []layout, known bool) {
 	return layouts, true
 }
 
-// data wraps one of the batch's arrays. The C structs tell no buffer's size, so the layout does.
-func (b *nativeBatch) data(l *layout, from *C.struct_ArrowArray) *array.Data {
-	length, offset, nulls := int(from.length), int(from.offset), int(from.null_count)
-	if l.shape == allNull {
-		return array.NewData(l.of, length, []*memory.Buffer{nil}, nil, length, offset)
+// data wraps one of a batch's arrays, and leaves it to its owner to take the first reference.
+func (im *importer) data(native *nativeBatch, l *layout, from *C.struct_ArrowArray) *array.Data {
+	var children []arrow.ArrayData
+	for i, child := range unsafe.Slice(from.children, from.n_children) {
+		children = append(children, im.data(native, &l.children[i], child))
 	}
-	end := offset + length
+	buffers := im.buffersOf(native, l, from)
+	data := &im.arrays.take(1)[0]
+	data.Reset(l.of, int(from.length), buffers, children, int(from.null_count), int(from.offset))
+	memory.ReleaseBuffers(buffers)
+	if l.shape == indexed {
+		data.SetDictionary(im.data(native, &l.children[0], from.dictionary))
+	}
+	return data
+}
+
+// buffersOf wraps an array's buffers. The C structs tell no buffer's size, so the layout does.
+func (im *importer) buffersOf(native *nativeBatch, l *layout, from *C.struct_ArrowArray) []*memory.Buffer {
+	if l.shape == allNull {
+		return im.lists.take(1)
+	}
 	starts := unsafe.Slice(from.buffers, from.n_buffers)
-	buffers := make([]*memory.Buffer, 1, len(starts))
+	buffers := im.lists.take(len(starts))
+	wrap := func(i, bytes int) { buffers[i] = im.buffer(native, starts[i], bytes) }
+	end := int(from.offset + from.length)
 	if starts[0] != nil {
-		buffers[0] = b.buffer(starts[0], (end+7)/8)
+		wrap(0, (end+7)/8)
 	}
 	switch l.shape {
 	case fixedWidth, indexed:
-		buffers = append(buffers, b.buffer(starts[1], (end*l.bits+7)/8))
+		wrap(1, (end*l.bits+7)/8)
 	case listed:
-		buffers = append(buffers, b.buffer(starts[1], (end+1)*4))
+		wrap(1, (end+1)*4)
 	case varWidth:
-		bytes := int(unsafe.Slice((*int32)(starts[1]), end+1)[end])
-		buffers = append(buffers, b.buffer(starts[1], (end+1)*4), b.buffer(starts[2], bytes))
+		wrap(1, (end+1)*4)
+		wrap(2, int(unsafe.Slice((*int32)(starts[1]), end+1)[end]))
 	case viewed:
-		buffers = append(buffers, b.buffer(starts[1], end*arrow.ViewHeaderSizeBytes))
-		for i, bytes := range unsafe.Slice((*int64)(starts[len(starts)-1]), len(starts)-3) {
-			buffers = append(buffers, b.buffer(starts[2+i], int(bytes)))
+		wrap(1, end*arrow.ViewHeaderSizeBytes)
+		last := len(starts) - 1
+		for i, bytes := range unsafe.Slice((*int64)(starts[last]), last-2) {
+			wrap(2+i, int(bytes))
 		}
+		return buffers[:last]
 	}
-	defer memory.ReleaseBuffers(buffers)
-
-	if l.shape == indexed {
-		dictionary := b.data(&l.children[0], from.dictionary)
-		defer dictionary.Release()
-		return array.NewDataWithDictionary(l.of, length, buffers, nulls, offset, dictionary)
-	}
-	var children []arrow.ArrayData
-	for i, child := range unsafe.Slice(from.children, from.n_children) {
-		children = append(children, b.data(&l.children[i], child))
-	}
-	defer releaseAll(children)
-	return array.NewData(l.of, length, buffers, children, nulls, offset)
+	return buffers
 }
 
-func (b *nativeBatch) buffer(start unsafe.Pointer, bytes int) *memory.Buffer {
+func (im *importer) buffer(native *nativeBatch, start unsafe.Pointer, bytes int) *memory.Buffer {
 	if bytes == 0 {
 		return memory.NewBufferBytes([]byte{})
 	}
-	b.references.Add(1)
-	return memory.NewBufferWithAllocator(unsafe.Slice((*byte)(start), bytes), b)
+	native.references.Add(1)
+	buffer := &im.buffers.take(1)[0]
+	*buffer = *memory.NewBufferWithAllocator(unsafe.Slice((*byte)(start), bytes), native)
+	return buffer
 }
 
 func releaseAll[T interface{ Release() }](values []T) {

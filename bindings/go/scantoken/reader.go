@@ -20,13 +20,13 @@ type Reader struct {
 	schema     *arrow.Schema
 	references atomic.Int64
 
-	reading  sync.Mutex // Guards the fields below.
-	importer importer
-	current  *batchSlot
-	yielded  time.Time
-	finished bool
-	err      error
-	lostRows bool // The library handed over a batch that the caller never got.
+	reading   sync.Mutex // Guards the fields below.
+	importer  importer
+	current   *batchSlot
+	timeSlice timeSlice
+	finished  bool
+	err       error
+	lostRows  bool // The library handed over a batch that the caller never got.
 }
 
 var _ array.RecordReader = (*Reader)(nil)
@@ -43,7 +43,7 @@ func (s *batchSlot) release() {
 
 // Open starts to read a token. The context also cancels every later read.
 func (c *Client) Open(ctx context.Context, token Token) (*Reader, error) {
-	r := &Reader{current: new(batchSlot), yielded: time.Now()}
+	r := &Reader{current: new(batchSlot), timeSlice: timeSlice{time.Now()}}
 	r.references.Store(1)
 	err := token.use(func(native *C.stk_token) (err error) {
 		r.job, err = startJob(ctx, c.h, options{}, func(p *C.stk_scanner) { C.stk_scanner_free(p) },
@@ -86,14 +86,14 @@ func (r *Reader) advance(maxRows int64) bool {
 	if r.finished || r.err != nil {
 		return false
 	}
-	r.yieldInTime()
+	r.timeSlice.renewInTime()
 	// After a collection the goroutine would otherwise often go on in another thread, for which the
 	// library's allocator must fault in a heap of its own.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	native := new(nativeBatch)
 	r.err = r.job.step(func(scanner *C.stk_scanner, e errorOut) C.stk_status {
-		return C.stk_scanner_next(scanner, C.int64_t(maxRows), &native.array, e)
+		return native.fill(scanner, maxRows, e)
 	})
 	if native.array.release == nil {
 		r.finished = r.err == nil
@@ -102,15 +102,6 @@ func (r *Reader) advance(maxRows int64) bool {
 	r.current.batch, r.err = r.importer.take(native)
 	r.lostRows = r.err != nil
 	return r.err == nil
-}
-
-// yieldInTime ends the goroutine's time slice before the runtime does, at 10 ms. Finding it in a C
-// call, the runtime would take its processor away, and then wake every 20 µs to look for more.
-func (r *Reader) yieldInTime() {
-	if time.Since(r.yielded) > 4*time.Millisecond {
-		runtime.Gosched()
-		r.yielded = time.Now()
-	}
 }
 
 // RecordBatch is the current batch, valid until the next Next or the last Release. Retain it to keep

@@ -1,0 +1,7 @@
+//go:build go1.28
+
+package scantoken
+
+import "runtime"
+
+func yield() { runtime.Gosched() }
