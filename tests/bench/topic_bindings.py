@@ -21,7 +21,7 @@ from harness import ROOT, Report, Rounds, milliseconds, ratio, table
 BINDINGS = ["Go", "Rust", "Java"]
 CONTROL = "C again"
 BATCH_ROWS = [8192, 65536]
-PROCESSES = 5
+PROCESSES = 10
 WARM_UP_SECONDS = 2.0
 ROUNDS = 10
 
@@ -57,7 +57,9 @@ def time_rounds(drivers: Mapping[str, Command], tokens: bytes, rows: int) -> lis
     rounds, order = [], random.Random(0)
     for _ in range(1 if Rounds.quick else PROCESSES):
         with contextlib.ExitStack() as stack:
-            running = {k: stack.enter_context(start(v, tokens, rows)) for k, v in drivers.items()}
+            # The first to start gets other memory than the last, and can be a little faster.
+            names = order.sample(list(drivers), len(drivers))
+            running = {k: stack.enter_context(start(drivers[k], tokens, rows)) for k in names}
             for one_pass in running.values():
                 spent = one_pass()
                 while spent < WARM_UP_SECONDS and not Rounds.quick:
