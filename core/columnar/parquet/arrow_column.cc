@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/columnar/parquet/damage.h"
+#include "core/columnar/parquet/nonempty_pages.h"
 #include "core/filter/evaluate.h"
 #include "core/io/arrow_io.h"
 #include "core/source/conform.h"
@@ -29,7 +30,8 @@ struct ArrowColumns::Shared {
     properties.set_buffer_size(state->most_ahead);
     properties.set_page_checksum_verification(true);
     auto file = AsArrowFile(state->bytes.input(), pool, &state->counters->bytes_read);
-    auto opened = parquet::ParquetFileReader::Open(file, properties, state->footer->metadata);
+    auto opened = WithoutEmptyPages(
+        parquet::ParquetFileReader::Open(file, properties, state->footer->metadata));
     STK_ASSIGN(reader,
                parquet::arrow::FileReader::Make(pool, std::move(opened), ArrowProperties()));
     return reader.get();

@@ -8,6 +8,7 @@
 
 #include "core/io/storage.h"
 #include "core/source/conform.h"
+#include "tests/core/columnar/parquet/empty_pages.h"
 #include "tests/core/columnar/parquet/samples.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/naive_filter.h"
@@ -69,9 +70,11 @@ void ExpectSurveyHolds(const Sample& sample, const FileRequest& request,
   }
 }
 
-void ExpectRandomReadsAgree(Random& random, const std::string& bytes, int reads) {
+/// Arrow reads `original` instead, if there is one.
+void ExpectRandomReadsAgree(Random& random, const std::string& bytes, int reads,
+                            const std::optional<std::string>& original = {}) {
   const Sample sample = Ok(Sample::Open(bytes, random.OneIn(3)));
-  const BatchPtr all = ReadByArrow(bytes, sample.file().schema());
+  const BatchPtr all = ReadByArrow(original.value_or(bytes), sample.file().schema());
   ASSERT_EQ(sample.file().row_count(), all->num_rows());
   for (const StringLayout layout : kLayouts) {
     FileRequest request = sample.Request();
@@ -113,6 +116,19 @@ TEST(ParquetReading, FilesOfManyStepsAgreeWithArrowAndANaiveFilter) {
     Random random(1000 + seed);
     const BatchPtr rows = RandomRows(random, 3, 9000 + random.Below(3000));
     ExpectRandomReadsAgree(random, WriteRandomly(random, rows), 2);
+  }
+}
+
+TEST(ParquetReading, PagesWithoutValuesChangeNothing) {
+  for (int seed = 0; seed < Seeds(40) && !HasFailure(); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Random random(seed);
+    WriterOptions options;
+    options.max_row_group_length(40)->write_batch_size(1 + random.Below(5))->data_pagesize(1);
+    options.disable_write_page_index();  // Then a page may end inside a row.
+    if (random.OneIn(2)) options.disable_dictionary();
+    const std::string bytes = WriteParquet(RandomRows(random, 5, 1 + random.Below(100)), options);
+    ExpectRandomReadsAgree(random, WithEmptyPages(random, bytes), 3, bytes);
   }
 }
 
