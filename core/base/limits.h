@@ -25,6 +25,7 @@ inline constexpr Limit kInListLimit{"IN list length", 1'000'000};
 inline constexpr Limit kColumnLimit{"column count", 10'000};
 inline constexpr Limit kTypeDepthLimit{"type nesting", 64};
 inline constexpr Limit kTabletLimit{"tablet count", 100'000};
+inline constexpr Limit kUriBytesLimit{"URI length in bytes", 16 << 10};
 inline constexpr Limit kKeyBytesLimit{"encoded key size in bytes", 16 << 10};
 
 }  // namespace scantoken

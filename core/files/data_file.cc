@@ -36,7 +36,11 @@ std::optional<FolderKey> FolderKey::Parse(std::string_view segment) {
 }
 
 FolderPtr Folder::Make(Uri root, std::string path) {
-  Folder folder{.root = std::move(root), .path = std::move(path)};
+  return Folder{.root = std::make_shared<const Uri>(std::move(root))}.WithPath(std::move(path));
+}
+
+FolderPtr Folder::WithPath(std::string other_path) const {
+  Folder folder{.root = root, .path = std::move(other_path)};
   for (const std::string& segment : Split(folder.path, '/')) {
     if (auto key = FolderKey::Parse(segment)) folder.keys.push_back(*std::move(key));
   }

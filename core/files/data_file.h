@@ -23,14 +23,17 @@ struct FolderKey {
 
 /// A folder at or below one of a table's roots.
 struct Folder {
-  Uri root;
+  /// Shared, since a token can name very many folders in a few bytes each.
+  std::shared_ptr<const Uri> root;
   /// From the root down; empty for the root itself.
   std::string path;
   /// Those of `path`, outermost first.
   std::vector<FolderKey> keys;
 
   static std::shared_ptr<const Folder> Make(Uri root, std::string path);
-  [[nodiscard]] Uri uri() const { return path.empty() ? root : root.Child(path); }
+  /// Another folder of the same root.
+  [[nodiscard]] std::shared_ptr<const Folder> WithPath(std::string other_path) const;
+  [[nodiscard]] Uri uri() const { return root->Child(path); }
   [[nodiscard]] const FolderKey* FindKey(std::string_view name) const;
 };
 using FolderPtr = std::shared_ptr<const Folder>;

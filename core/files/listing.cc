@@ -77,7 +77,7 @@ class FolderGuard {
     for (const bool is_link : {false, true}) {
       for (const FileInfo& entry : parent.entries) {
         if (!entry.is_directory || entry.is_link != is_link) continue;
-        const FolderPtr folder = Folder::Make(parent.folder->root, prefix + entry.name);
+        const FolderPtr folder = parent.folder->WithPath(prefix + entry.name);
         if (folder->uri() == excluded_ || IsRepeat(parent, *folder, IdentityOf(entry))) continue;
         children.push_back({folder, parent.trail});
         children.back().trail.push_back(IdentityOf(entry));

@@ -33,14 +33,20 @@ Result<arrow::FieldVector> DecodeFields(const fb::Schema* encoded) {
 }
 
 Result<std::vector<FolderPtr>> DecodeFolders(const Uri& table, const fb::files::Work& work) {
+  if (SizeOf(work.folders()) > SizeOf(work.files())) return Bad("it has a folder without files");
+  const FolderPtr top = Folder::Make(table, "");
   std::vector<FolderPtr> folders;
   for (uint32_t i = 0; i < SizeOf(work.folders()); ++i) {
     const std::string_view root_text = View(work.folders()->Get(i)->root());
     const std::string_view path = View(work.folders()->Get(i)->path());
-    if (root_text.size() + path.size() > kMostPathBytes) return Bad("a folder's path is too long");
-    STK_ASSIGN(Uri root, root_text.empty() ? table : Uri::ParseStored(root_text));
-    if (!path.empty()) STK_TRY(root.SafeChild(path));
-    folders.push_back(Folder::Make(std::move(root), std::string(path)));
+    if (path.size() > kMostPathBytes) return Bad("a folder's path is too long");
+    FolderPtr base = top;
+    if (!root_text.empty()) {
+      STK_ASSIGN(Uri root, Uri::ParseStored(root_text));
+      base = Folder::Make(std::move(root), "");
+    }
+    if (!path.empty()) STK_TRY(base->root->SafeChild(path));
+    folders.push_back(base->WithPath(std::string(path)));
   }
   return folders;
 }
@@ -173,7 +179,7 @@ Result<std::string> EncodeWork(const Uri& table, const WorkColumns& columns,
   const Folder* folder = nullptr;
   for (const auto& [file, footer_hash, file_slices] : files) {
     if (std::exchange(folder, file.folder.get()) != file.folder.get()) {
-      const auto root = PutText(builder, folder->root == table ? "" : folder->root.ToString());
+      const auto root = PutText(builder, *folder->root == table ? "" : folder->root->ToString());
       folders.push_back(fb::files::CreateFolder(builder, root, PutText(builder, folder->path)));
     }
     entries.emplace_back(file.stamp.size, file.stamp.modified_ns, footer_hash, folders.size() - 1,
@@ -220,7 +226,7 @@ Result<Work> WorkOf(const Part& part) {
 
 int64_t MostEncodedBytes(const Uri& table, const Folder& folder) {
   constexpr size_t kTableAndStringOverhead = 48;
-  const size_t root_bytes = folder.root == table ? 0 : folder.root.ToString().size();
+  const size_t root_bytes = *folder.root == table ? 0 : folder.root->ToString().size();
   return static_cast<int64_t>(kTableAndStringOverhead + root_bytes + folder.path.size());
 }
 

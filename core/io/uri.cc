@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 
 namespace scantoken {
@@ -137,6 +138,14 @@ std::string SchemeOf(std::string_view text) {
 
 Result<Uri> Uri::Parse(std::string_view path_or_uri) {
   if (path_or_uri.empty()) return Error(Code::kInvalidArgument, "the path is empty");
+  STK_TRY(kUriBytesLimit.Check(std::ssize(path_or_uri)));
+  STK_ASSIGN(Uri uri, Normalize(path_or_uri));
+  // Escapes and the working directory add to it, and ParseStored must take what we store.
+  STK_TRY(kUriBytesLimit.Check(std::ssize(uri.ToString())));
+  return uri;
+}
+
+Result<Uri> Uri::Normalize(std::string_view path_or_uri) {
   Uri uri;
   const std::string scheme = SchemeOf(path_or_uri);
   if (scheme.empty()) {
@@ -159,12 +168,15 @@ Result<Uri> Uri::Parse(std::string_view path_or_uri) {
 }
 
 Result<Uri> Uri::ParseStored(std::string_view uri) {
-  // Checked before Parse, which would look at the disk to resolve "..".
+  if (std::ssize(uri) > kUriBytesLimit.most) {
+    return Error(Code::kInvalidArgument, "a stored URI is too long");
+  }
+  // Checked before Normalize, which would look at the disk to resolve "..".
   const bool local = uri.starts_with("file:///");
   const Result<std::string> below = PercentDecode(uri.substr(local ? 8 : 0));
   if (below.ok() &&
       (local ? below->empty() || IsPlainRelativePath(*below) : uri.starts_with("s3://"))) {
-    Result<Uri> parsed = Parse(uri);
+    Result<Uri> parsed = Normalize(uri);
     if (parsed.ok() && parsed->ToString() == uri) return parsed;
   }
   return Error(Code::kInvalidArgument,

@@ -41,6 +41,8 @@ class Uri {
   auto operator<=>(const Uri&) const = default;
 
  private:
+  static Result<Uri> Normalize(std::string_view path_or_uri);
+
   bool s3_ = false;
   std::string path_;
 };

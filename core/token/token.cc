@@ -106,18 +106,13 @@ Result<ReadSettings> DecodeSettings(const fb::Body& body) {
                       .query_id = std::string(View(body.query_id()))};
 }
 
-Result<std::vector<ReplicaHint>> DecodeReplicas(const fb::Body& body, size_t body_size) {
+Result<std::vector<ReplicaHint>> DecodeReplicas(const fb::Body& body) {
   std::vector<ReplicaHint> hints;
-  size_t text_size = 0;
   for (uint32_t i = 0; i < SizeOf(body.replicas()); ++i) {
     const fb::Replica& replica = *body.replicas()->Get(i);
     const std::string_view host = View(replica.host());
     const std::string_view location = View(replica.location());
-    // Many replicas could point at one long string.
-    text_size += host.size() + location.size();
-    if (text_size > body_size || !IsUtf8(host) || !IsUtf8(location)) {
-      return Damaged("a replica is malformed");
-    }
+    if (!IsUtf8(host) || !IsUtf8(location)) return Damaged("a replica is malformed");
     // A hint is only advice, so a role from a later version need not stop the read.
     const auto role = std::min(replica.role(), fb::ReplicaRole::Cache);
     hints.push_back(
@@ -145,7 +140,7 @@ Result<Part> DecodeBody(std::string_view bytes) {
   if (!part.spec.projection->HasDistinctFieldNames()) return Damaged("a column repeats");
   STK_ASSIGN(part.spec.filter, DecodeFilter(body->filter()));
   STK_ASSIGN(part.spec.settings, DecodeSettings(*body));
-  STK_ASSIGN(part.replicas, DecodeReplicas(*body, bytes.size()));
+  STK_ASSIGN(part.replicas, DecodeReplicas(*body));
   return part;
 }
 

@@ -15,13 +15,29 @@ def envelop(body, identifier, checksum_seed=0):
     return struct.pack("<I4s", 24, identifier) + vtable + table + body
 
 
-def forge_token(token, edit):
-    """`edit` changes the token's body, in which `work` is decoded too."""
+def repeat_first(record, field):
+    """Makes each entry of the root table's vector number `field` name what the first one names."""
+    record = bytearray(record)
+
+    def follow(at):
+        return at + struct.unpack_from("<I", record, at)[0]
+
+    root = follow(0)
+    vtable = root - struct.unpack_from("<i", record, root)[0]
+    vector = follow(root + struct.unpack_from("<H", record, vtable + 4 + 2 * field)[0])
+    first = follow(vector + 4)
+    for i in range(struct.unpack_from("<I", record, vector)[0]):
+        struct.pack_into("<I", record, vector + 4 + 4 * i, first - (vector + 4 + 4 * i))
+    return record
+
+
+def forge_token(token, edit, edit_work=bytes):
+    """`edit` changes the token's body, in which `work` is decoded too; `edit_work` its bytes."""
     body = decode("token.Token", token)["body"]
     kind = "tablets.Work" if body["format"] == "tablets" else "files.Work"
     body["work"] = decode(kind, body["work"])
     edit(body)
-    body["work"] = list(encode(kind, body["work"]))
+    body["work"] = list(edit_work(encode(kind, body["work"])))
     return envelop(encode("token.Body", body), b"STKN")
 
 

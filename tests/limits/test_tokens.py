@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 from caps import MIB, refused, works
-from forgery import forge_token
+from forgery import forge_token, repeat_first
 from jobs import IN, LIKE, predicate, serialize, values_of
 from library import Handle
 
@@ -206,3 +206,53 @@ def test_a_token_that_claims_too_much_is_refused(honest_token, claim):
     forged = forge_token(honest_token, edit)
     status = "LIMIT_EXCEEDED" if "is limited" in naming else "INVALID_TOKEN"
     refused(lambda: jobs.parse(forged), naming, status, mib=320 if claim == "names" else 64)
+
+
+@pytest.fixture(scope="module")
+def file_token(samples, tmp_path_factory):
+    saved = tmp_path_factory.mktemp("token") / "token"
+    works(lambda: saved.write_bytes(serialize(one_token(samples / "parquet"))))
+    return saved.read_bytes()
+
+
+def claim_folders(count, uri_size=100, first_path="a", files=None):
+    def claim(body):
+        work = body["work"]
+        body["table_uri"] = "file:///".ljust(uri_size, "t")
+        work["folders"] = [{"path": first_path}] + [{}] * (count - 1)
+        work["files"] = [work["files"][0] | {"folder": i} for i in range(files or count)]
+        work["slices"] *= files or count
+        work["names"] = work.get("names", []) * (files or count)
+
+    return claim
+
+
+def test_many_folders_share_the_longest_uri(file_token):
+    forged = forge_token(file_token, claim_folders(20_000, uri_size=16_384))
+
+    def job():
+        assert serialize(jobs.parse(forged)) == forged
+
+    works(job, mib=32)
+
+
+def test_a_token_with_a_longer_uri_or_spare_folders_is_refused(file_token):
+    for claim, naming in [
+        (claim_folders(1, uri_size=16_385), "URI is too long"),
+        (claim_folders(20_000, files=1), "folder without files"),
+    ]:
+        forged = forge_token(file_token, claim)
+        refused(lambda forged=forged: jobs.parse(forged), naming, "INVALID_TOKEN", mib=32)
+
+
+def test_a_token_that_names_one_path_again_and_again_is_refused(file_token):
+    claim = claim_folders(20_000, first_path="p" * 8000)
+    honest = forge_token(file_token, claim)
+    works(lambda: jobs.parse(honest), mib=32)
+    forged = forge_token(file_token, claim, lambda work: repeat_first(work, field=1))
+    refused(lambda: jobs.parse(forged), "not a list of files", "INVALID_TOKEN", mib=32)
+
+
+@pytest.mark.parametrize("path", ["/" + "a" * 16_377, "/" + " " * 5459, "/a" * 8 * MIB], ids=len)
+def test_a_longer_uri_is_not_opened(path):
+    refused(lambda: jobs.open_table(path), "URI length in bytes is limited to 16384", mib=64)

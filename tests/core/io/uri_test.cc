@@ -45,6 +45,14 @@ TEST(Uri, AnyNameSurvivesItsTextForm) {
   }
 }
 
+TEST(Uri, TheLongestSurvivesItsTextForm) {
+  const std::string path = "/" + std::string(5458, ' ') + "ab";
+  const Uri uri = Ok(Uri::Parse(path));
+  ASSERT_EQ(uri.ToString().size(), 16384U);
+  EXPECT_EQ(Ok(Uri::ParseStored(uri.ToString())), uri);
+  EXPECT_TRUE(Fails(Uri::Parse(path + "c"), Code::kLimitExceeded, "URI length"));
+}
+
 TEST(Uri, RefusesSecretsWithoutRepeatingThem) {
   for (const char* text :
        {"s3://key:SECRET@b/k", "s3://key:SECRET/x@b/k", "s3://b/k?token=SECRET", "s3://b/k#SECRET",
