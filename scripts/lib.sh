@@ -53,11 +53,24 @@ need_packages() {
 
 need_jdk() { command -v javac >/dev/null || need_packages default-jdk-headless; }
 
-# configure FOLDER [CMAKE_OPTION...]: sets up the machine and a build folder.
-configure() {
+need_build_tools() {
   need_packages g++ cmake ninja-build ccache mold pkg-config python3-pip python3-venv \
     flatbuffers-compiler libflatbuffers-dev libcli11-dev libcmocka-dev libgtest-dev libhwy-dev \
     libroaring-dev libxxhash-dev nlohmann-json3-dev
+}
+
+need_sanitizers() { need_packages clang-19 libclang-rt-19-dev llvm-19; }
+
+# need_clang_tidy: sets TIDY to its command.
+need_clang_tidy() {
+  # The newer one does not walk system headers, which halves its time. Not every system has it.
+  TIDY=clang-tidy-22
+  need_packages "$TIDY" || { TIDY=clang-tidy-19 && need_packages "$TIDY"; }
+}
+
+# configure FOLDER [CMAKE_OPTION...]: sets up the machine and a build folder.
+configure() {
+  need_build_tools
   [[ -d $ARROW_DIR ]] ||
     locked "$CACHE/arrow.lock" "$ROOT/scripts/fetch-arrow.sh" "$ARROW_VERSION" "$ARROW_DIR" >&2
 
@@ -93,7 +106,7 @@ build_instrumented_unlocked() {
   local folder=$ROOT/build/$1 sanitizers=$1
   # With libFuzzer's counters, the fuzzers need no build of their own.
   [[ $1 != address ]] || sanitizers=address,undefined,fuzzer-no-link
-  need_packages clang-19 libclang-rt-19-dev llvm-19
+  need_sanitizers
   # Optimizing takes longer than the tests gain from it.
   configure "$folder" -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DSCANTOKEN_SANITIZE="$sanitizers" \
