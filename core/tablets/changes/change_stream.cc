@@ -166,8 +166,9 @@ class ChangeStream final : public Stream {
         return Error(Code::kNotFound, "the stream cannot start at ", TimeText(choice.value),
                      ", which has not come yet; use 'latest' for what follows from now");
       }
-      if (config_.start || root.rows == 0) return Offset{{root.version}, columns_.ids};
-      return Offset{{root.version, Cut{}, true}, columns_.ids};
+      Position start{.version = root.version, .in_snapshot = !config_.start && root.rows != 0};
+      if (start.in_snapshot) start.cut.emplace();
+      return Offset{std::move(start), columns_.ids};
     }
     // What follows a state can be there although that state has expired, or never was.
     const Code code = CodeOf(opened.status());
