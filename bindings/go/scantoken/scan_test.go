@@ -27,7 +27,8 @@ func TestEveryFunctionAndConstantOfTheHeaderIsBound(t *testing.T) {
 	header := string(must(os.ReadFile("../../../capi/include/scantoken/scantoken.h")))
 	var unused []string
 	for _, match := range regexp.MustCompile(`STK_API [^(\n]*(stk_\w+\()`).FindAllStringSubmatch(header, -1) {
-		if !strings.Contains(source, "C."+match[1]) {
+		// Go calls it, or a C function in a preamble does.
+		if !strings.Contains(source, "C."+match[1]) && !strings.Contains(source, "\treturn "+match[1]) {
 			unused = append(unused, strings.TrimSuffix(match[1], "("))
 		}
 	}
