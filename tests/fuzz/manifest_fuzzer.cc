@@ -160,17 +160,25 @@ std::vector<Stored> Prepare(Tables& tables) {
   return files;
 }
 
+/// A stream plans by one version's definition and reads by another's. If the two contradict each
+/// other, its reader cannot tell that the token is not the one at fault.
+bool VersionsDisagree(const Use& use, const Status& status) {
+  return (use.action == FollowAll || use.action == FollowChanges) &&
+         status.message().ends_with("not those of its table");
+}
+
 bool Check(Tables& tables, const std::vector<Stored>& files, std::string_view input) {
   const uint32_t use_choice = TakeChoice(&input);
   const Stored& file = files[TakeChoice(&input) % files.size()];
   const Use& use = file.uses[use_choice % file.uses.size()];
   tables.Restore();
   tables.Replace(file.path, input);
+  const Status status = use.action(tables, use.table);
+  if (VersionsDisagree(use, status)) return false;
   // A file that passes for sound may describe another table, which the request does not fit.
-  return Succeeded(use.action(tables, use.table),
-                   {Code::kCorrupt, Code::kNeedsUpgrade, Code::kStale, Code::kExpired,
-                    Code::kNotFound, Code::kInvalidArgument, Code::kAlreadyExists,
-                    Code::kPermissionDenied, Code::kUnsupported, Code::kLimitExceeded});
+  return Succeeded(status, {Code::kCorrupt, Code::kNeedsUpgrade, Code::kStale, Code::kExpired,
+                            Code::kNotFound, Code::kInvalidArgument, Code::kAlreadyExists,
+                            Code::kPermissionDenied, Code::kUnsupported, Code::kLimitExceeded});
 }
 
 }  // namespace
