@@ -23,8 +23,10 @@ def is_last_reference(latest: str) -> bool:
 def is_made_on_first_use(latest: str, previous: str) -> bool:
     """One thread made a static of Arrow's. Had we shared it unsafely, our pointer would race."""
     allocates = re.search(r"#0 (malloc|operator new)\b", previous)
-    arrow_reads = "Read of size" in latest and re.search(CALLED_BY_ARROW, latest)
-    return bool(re.search(CALLED_BY_ARROW, previous) and (allocates or arrow_reads))
+    by_arrow = re.search(CALLED_BY_ARROW, latest)
+    if not re.search(CALLED_BY_ARROW, previous) or ("Write of size" in latest and not by_arrow):
+        return False
+    return bool(allocates or ("Read of size" in latest and by_arrow))
 
 
 def counts(report: str) -> bool:
